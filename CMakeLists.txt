@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(sameish VERSION 0.1.0 LANGUAGES CXX)
+
+option(SAMEISH_TESTS "Build the tests and the benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# GCC 12 raises -Wrestrict falsely inside std::string.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>"
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
+
+include(cmake/dependencies.cmake)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(sameish STATIC ${library_sources})
+target_include_directories(sameish PUBLIC include PRIVATE src)
+target_compile_features(sameish PUBLIC cxx_std_20)
+target_link_libraries(sameish PRIVATE sameish_dependencies)
+set_source_files_properties(src/core/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS SAMEISH_VERSION="${PROJECT_VERSION}")
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(sameish_cli ${cli_sources})
+set_target_properties(sameish_cli PROPERTIES OUTPUT_NAME sameish)
+target_link_libraries(sameish_cli PRIVATE sameish CLI11::CLI11 fmt::fmt)
+
+if(SAMEISH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,80 @@
+#include "console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace sameish::cli {
+namespace {
+
+std::size_t width_of(std::string_view text) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; }));
+}
+
+/// Names come from the user's files, and must not steer the terminal.
+std::string printable(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(
+      result, [](unsigned char byte) { return byte < ' ' && byte != '\n'; }, '?');
+  return result;
+}
+
+}  // namespace
+
+void Console::show(const Progress& progress) {
+  static const bool is_terminal = isatty(STDERR_FILENO) != 0;
+  const auto now = std::chrono::steady_clock::now();
+  if (!is_terminal || now - last_drawn_ < std::chrono::milliseconds(100)) return;
+  last_drawn_ = now;
+  drawn_ = true;
+  fmt::print(stderr, "\r\033[K{}", progress.stage);
+  if (progress.total == 0) return;
+  constexpr std::size_t kWidth = 24;
+  const std::size_t done = std::min(progress.done, progress.total);
+  fmt::print(stderr, " [{:{}}] {}%", std::string(done * kWidth / progress.total, '#'), kWidth,
+             done * 100 / progress.total);
+}
+
+void Console::say(std::string_view kind, std::string_view message) {
+  clear();
+  fmt::print(stderr, "sameish: {}: {}\n", kind, printable(message));
+}
+
+void Console::clear() {
+  if (drawn_) fmt::print(stderr, "\r\033[K");
+  drawn_ = false;
+}
+
+std::string TextTable::str() const {
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows_) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
+  }
+  std::string text;
+  for (const auto& row : rows_) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - width_of(row[i]), ' ');
+      line += (i < text_columns_ ? row[i] + padding : padding + row[i]) + "  ";
+    }
+    text += printable(line.substr(0, line.find_last_not_of(' ') + 1)) + '\n';
+  }
+  return text;
+}
+
+std::string grouped(std::size_t number) {
+  return number < 1000 ? std::to_string(number)
+                       : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
+}
+
+std::string decimal(double value, int digits) {
+  const std::string text = fmt::format("{:.{}f}", value, digits);
+  const bool is_negative_zero =
+      text.starts_with('-') && text.find_first_not_of("-0.") == std::string::npos;
+  return text.substr(is_negative_zero ? 1 : 0);
+}
+
+}  // namespace sameish::cli

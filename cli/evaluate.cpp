@@ -1,0 +1,60 @@
+#include "sameish/evaluate.hpp"
+
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "command.hpp"
+#include "console.hpp"
+
+namespace sameish::cli {
+namespace {
+
+std::string describe_clusters(const ClusterScores& scores) {
+  TextTable table(0);
+  table.add({"ACC", "ARI", "NMI", "AMI", "purity"});
+  table.add({decimal(scores.acc), decimal(scores.ari), decimal(scores.nmi), decimal(scores.ami),
+             decimal(scores.purity)});
+  return table.str();
+}
+
+std::string describe_links(const EvaluateResult& result) {
+  TextTable table;
+  table.add({"", "", "", "", "", "open", "open", "complete", "complete"});
+  table.add(
+      {"relation", "gold", "found", "correct", "recall", "precision", "F1", "precision", "F1"});
+  for (const auto& [relation, open, complete] : result.links) {
+    table.add({std::string(relation ? to_string(*relation) : "all"), grouped(complete.gold),
+               grouped(complete.judged), grouped(complete.correct), decimal(complete.recall),
+               decimal(open.precision), decimal(open.f1), decimal(complete.precision),
+               decimal(complete.f1)});
+  }
+  return table.str() +
+         fmt::format("\nLinks with no end in a gold link, unjudged in the open scores: {}",
+                     grouped(result.unjudged_links));
+}
+
+Command evaluate_command() {
+  const auto options = std::make_shared<EvaluateOptions>();
+  const auto run = [options](const RunOptions& run_options) -> Printed {
+    const EvaluateResult result = evaluate(*options, run_options);
+    return {
+        fmt::format("{}\nGold nodes that the result lacks: {} of {}\n",
+                    result.clusters ? describe_clusters(*result.clusters) : describe_links(result),
+                    grouped(result.missing_nodes), grouped(result.gold_nodes)),
+        result.summary_json};
+  };
+  return {"evaluate",
+          "Score a result against gold links or gold labels",
+          "sameish evaluate result gold.nt",
+          {{"RESULT", "PATH", &options->result,
+            "A result folder, or a file of links or of clusters", true},
+           {"GOLD", "FILE", &options->gold, "Links (RDF or SSSOM), or a table of nodes and labels",
+            true}},
+          run};
+}
+
+const Registration kRegistration(evaluate_command);
+
+}  // namespace
+}  // namespace sameish::cli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace sameish {
+
+std::string_view version();
+
+enum class Device { cpu, cuda };
+
+struct Progress {
+  std::string_view stage;
+  std::size_t done = 0;
+  std::size_t total = 0;  ///< 0 where it is not known.
+};
+
+/// What every job takes beside its own options.
+struct RunOptions {
+  /// The same inputs, options and seed give the same result, whatever `threads` is.
+  std::uint64_t seed = 0;
+  /// 0 uses every core.
+  std::size_t threads = 0;
+  Device device = Device::cpu;
+  /// The format of standard input ("-") and of files whose extension says nothing.
+  std::string format;
+  /// The encoding of text files that have no byte-order mark; UTF-8 if empty.
+  std::string encoding;
+  /// Whether an earlier result may be replaced.
+  bool force = false;
+  /// Return false to stop the job, which then throws `Interrupted`. Calls never overlap, but may
+  /// come from any thread.
+  std::function<bool(const Progress&)> on_progress;
+  std::function<void(std::string_view)> on_warning;
+};
+
+}  // namespace sameish

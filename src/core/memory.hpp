@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+
+namespace sameish {
+
+/// The most memory that this process has held.
+std::size_t peak_memory_bytes();
+
+struct FreeZeroed {
+  std::size_t bytes = 0;
+  void operator()(void* memory) const;
+};
+std::unique_ptr<void, FreeZeroed> allocate_zeroed(std::size_t bytes);
+
+/// A zeroed array for the hot loops. It starts on a cache line, and a large one lies on huge pages,
+/// which the first thread to touch them fills in.
+template <class Value>
+class Buffer {
+  static_assert(std::is_trivially_copyable_v<Value>);
+
+ public:
+  Buffer() = default;
+  explicit Buffer(std::size_t size) : memory_(allocate_zeroed(size * sizeof(Value))) {}
+
+  std::size_t size() const { return memory_.get_deleter().bytes / sizeof(Value); }
+  Value* data() { return static_cast<Value*>(memory_.get()); }
+  const Value* data() const { return static_cast<const Value*>(memory_.get()); }
+  Value& operator[](std::size_t i) { return data()[i]; }
+  const Value& operator[](std::size_t i) const { return data()[i]; }
+
+ private:
+  std::unique_ptr<void, FreeZeroed> memory_;
+};
+
+}  // namespace sameish

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "core/function_ref.hpp"
+
+namespace sameish {
+
+constexpr std::size_t ceil_div(std::size_t count, std::size_t size) {
+  return (count + size - 1) / size;
+}
+constexpr std::size_t round_up(std::size_t count, std::size_t size) {
+  return ceil_div(count, size) * size;
+}
+
+/// Runs `job` with the loops below limited to `threads` (0: every core).
+void with_threads(std::size_t threads, FunctionRef<void()> job);
+std::size_t thread_count();
+
+/// Calls `body(index)` for each index below `count`.
+void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> body);
+
+/// Calls `body(begin, end)` for ranges of exactly `grain` indices, the last one aside. The ranges
+/// do not depend on the thread count, so sums kept by `begin / grain` repeat to the bit.
+void parallel_ranges(std::size_t count, std::size_t grain,
+                     FunctionRef<void(std::size_t, std::size_t)> body);
+
+/// The steps of one item of a pipeline: `work` runs beside that of other items, and then `finish`
+/// runs alone, in the order in which the items were made.
+struct PipelineItem {
+  std::function<void()> work;
+  std::function<void()> finish;
+};
+
+/// Takes items from `next` until one has no `work`. The error of the earliest item is rethrown.
+void parallel_pipeline(FunctionRef<PipelineItem()> next);
+
+}  // namespace sameish

@@ -1,0 +1,20 @@
+#include "core/sort.hpp"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+
+namespace sameish {
+
+void sort_pairs(std::span<Pair> pairs) {
+  if (std::ranges::is_sorted(pairs)) return;
+  thread_local const hwy::Sorter sorter;
+  sorter(pairs.data(), pairs.size(), hwy::SortAscending());
+}
+
+void sort_unique(std::vector<Pair>& pairs) {
+  sort_pairs(pairs);
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+}
+
+}  // namespace sameish

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace sameish {
+
+/// Two 32-bit numbers in one key that sorts by the first, then by the second.
+using Pair = std::uint64_t;
+
+constexpr Pair make_pair_key(std::uint32_t first, std::uint32_t second) {
+  return Pair{first} << 32 | second;
+}
+constexpr std::uint32_t first_of(Pair pair) { return static_cast<std::uint32_t>(pair >> 32); }
+constexpr std::uint32_t second_of(Pair pair) { return static_cast<std::uint32_t>(pair); }
+constexpr Pair swapped(Pair pair) { return make_pair_key(second_of(pair), first_of(pair)); }
+
+void sort_pairs(std::span<Pair> pairs);
+void sort_unique(std::vector<Pair>& pairs);
+
+}  // namespace sameish

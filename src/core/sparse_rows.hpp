@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace sameish {
+
+/// Rows of different lengths: row i is entries[offsets[i]] up to entries[offsets[i + 1]].
+template <class Entry>
+struct SparseRows {
+  std::vector<std::size_t> offsets{0};
+  std::vector<Entry> entries;
+
+  std::size_t rows() const { return offsets.size() - 1; }
+  std::span<const Entry> row(std::size_t i) const {
+    return {entries.data() + offsets[i], offsets[i + 1] - offsets[i]};
+  }
+  std::span<Entry> row(std::size_t i) {
+    return {entries.data() + offsets[i], offsets[i + 1] - offsets[i]};
+  }
+  /// Closes the row whose entries were just appended.
+  void end_row() { offsets.push_back(entries.size()); }
+};
+
+/// Builds rows by counting sort. `produce(add)` is called twice, and must call `add(row, entry)`
+/// for the same entries both times. A row keeps its entries in that order.
+template <class Entry, class Produce>
+SparseRows<Entry> group_by_row(std::size_t rows, const Produce& produce) {
+  SparseRows<Entry> result;
+  auto& offsets = result.offsets;
+  offsets.assign(rows + 2, 0);
+  produce([&](std::size_t row, const Entry&) { ++offsets[row + 2]; });
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  result.entries.resize(offsets.back());
+  produce([&](std::size_t row, const Entry& entry) { result.entries[offsets[row + 1]++] = entry; });
+  offsets.pop_back();
+  return result;
+}
+
+}  // namespace sameish

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sameish {
+
+std::string_view trimmed(std::string_view text);
+std::string ascii_lower(std::string_view text);
+
+/// The trimmed parts between separators, without the empty ones.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// What follows an IRI's last '#', '/' or ':'.
+std::string_view local_name(std::string_view iri);
+
+/// "1 link", "2 links".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// Finds, among the names offered, the one that the fewest edits turn into `wanted`. A name with
+/// the same local name wins, since a wrong namespace is the usual slip.
+class NearestSpelling {
+ public:
+  explicit NearestSpelling(std::string_view wanted) : wanted_(wanted) {}
+  void offer(std::string_view name);
+  const std::string& best() const { return best_; }
+
+ private:
+  std::string wanted_;
+  std::string best_;
+  std::size_t best_edits_ = std::string::npos;
+  bool best_shares_local_name_ = false;
+};
+
+}  // namespace sameish

@@ -1,0 +1,106 @@
+#include "graph/name_table.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/error.hpp"
+
+namespace sameish {
+namespace {
+
+std::uint32_t hash_of(std::string_view name) {
+  return static_cast<std::uint32_t>(XXH3_64bits(name.data(), name.size()));
+}
+
+}  // namespace
+
+NameTable::Header NameTable::header_of(std::uint32_t id) const {
+  Header header{};
+  std::memcpy(&header, records_[id], sizeof header);
+  return header;
+}
+
+std::string_view NameTable::operator[](std::uint32_t id) const {
+  return {records_[id] + sizeof(Header), header_of(id).length};
+}
+
+std::size_t NameTable::slot_for(std::string_view name, std::uint32_t hash) const {
+  const std::size_t mask = slots_.size() - 1;
+  for (std::size_t at = hash & mask;; at = (at + 1) & mask) {
+    const Slot slot = slots_[at];
+    if (slot.id_plus_one == 0) return at;
+    if (slot.hash == hash && (*this)[slot.id_plus_one - 1] == name) return at;
+  }
+}
+
+std::uint32_t NameTable::find(std::string_view name) const {
+  return slots_[slot_for(name, hash_of(name))].id_plus_one - 1;
+}
+
+std::uint32_t NameTable::intern(std::string_view name) { return intern(name, hash_of(name)); }
+
+std::uint32_t NameTable::intern(std::string_view name, std::uint32_t hash) {
+  Slot& slot = slots_[slot_for(name, hash)];
+  if (slot.id_plus_one != 0) return slot.id_plus_one - 1;
+  store(name, hash);
+  slot = {hash, size()};
+  if (size() > slots_.size() / 2) grow();
+  return size() - 1;
+}
+
+std::vector<std::uint32_t> NameTable::intern_all(const NameTable& other) {
+  // A lookup in a large table is three dependent cache misses: the slot, the record's address and
+  // the record. Each is started some names ahead.
+  constexpr std::uint32_t kLead = 8;
+  const auto slot_ahead = [&](std::uint32_t id) -> const Slot& {
+    return slots_[other.header_of(std::min(id, other.size() - 1)).hash & (slots_.size() - 1)];
+  };
+  std::vector<std::uint32_t> ids(other.size());
+  for (std::uint32_t id = 0; id < other.size(); ++id) {
+    __builtin_prefetch(&slot_ahead(id + 3 * kLead));
+    if (const std::uint32_t next = slot_ahead(id + 2 * kLead).id_plus_one) {
+      __builtin_prefetch(&records_[next - 1]);
+    }
+    if (const std::uint32_t next = slot_ahead(id + kLead).id_plus_one) {
+      __builtin_prefetch(records_[next - 1]);
+      __builtin_prefetch(records_[next - 1] + sizeof(Header) + 48);
+    }
+    ids[id] = intern(other[id], other.header_of(id).hash);
+  }
+  return ids;
+}
+
+void NameTable::store(std::string_view name, std::uint32_t hash) {
+  constexpr std::size_t kMostNames = std::size_t{1} << 31;
+  if (records_.size() >= kMostNames || name.size() >= kNone) {
+    refuse("the input has more than 2^31 names, or one of 4 GB", "Split it, or filter it first");
+  }
+  const std::size_t bytes = sizeof(Header) + name.size();
+  if (blocks_.empty() || block_used_ + bytes > blocks_.back().size()) {
+    const std::size_t block_size = std::size_t{4096} << std::min<std::size_t>(blocks_.size(), 12);
+    blocks_.emplace_back(std::max(block_size, bytes));
+    block_used_ = 0;
+  }
+  char* record = blocks_.back().data() + block_used_;
+  const Header header{hash, static_cast<std::uint32_t>(name.size())};
+  std::memcpy(record, &header, sizeof header);
+  std::ranges::copy(name, record + sizeof header);
+  block_used_ += bytes;
+  records_.push_back(record);
+}
+
+void NameTable::grow() {
+  Buffer<Slot> larger(2 * slots_.size());
+  const std::size_t mask = larger.size() - 1;
+  for (std::size_t from = 0; from < slots_.size(); ++from) {
+    if (slots_[from].id_plus_one == 0) continue;
+    std::size_t to = slots_[from].hash & mask;
+    while (larger[to].id_plus_one != 0) to = (to + 1) & mask;
+    larger[to] = slots_[from];
+  }
+  slots_ = std::move(larger);
+}
+
+}  // namespace sameish

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "graph/knowledge_graph.hpp"
+#include "io/rdf_format.hpp"
+#include "io/reading.hpp"
+
+namespace sameish {
+
+/// One file as its parser sees it.
+struct RdfFile {
+  std::filesystem::path path;
+  RdfFormat format;
+  std::string base_iri;
+  std::string blank_prefix;  ///< Starts the name of each blank node, and so keeps it to this file.
+};
+
+/// Reports a syntax error, with the remedy that suits the file.
+[[noreturn]] void refuse_syntax(const RdfFile& file, std::size_t line, std::string_view cause);
+
+/// N-Triples and N-Quads, in parallel; Turtle and TriG.
+void parse_rdf_text(const RdfFile& file, Reading& reading, KnowledgeGraph& graph);
+void parse_rdf_xml(const RdfFile& file, Reading& reading, KnowledgeGraph& graph);
+
+}  // namespace sameish

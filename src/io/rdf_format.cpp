@@ -1,0 +1,54 @@
+#include "io/rdf_format.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "io/compression.hpp"
+
+namespace sameish {
+namespace {
+
+struct Spellings {
+  std::string_view title;
+  std::string_view names;
+};
+
+constexpr std::array<Spellings, 5> kFormats{{{"N-Triples", "nt ntriples n-triples"},
+                                             {"N-Quads", "nq nquads n-quads"},
+                                             {"Turtle", "ttl turtle n3"},
+                                             {"TriG", "trig"},
+                                             {"RDF/XML", "rdf rdfxml rdf/xml rdfs owl xml"}}};
+
+}  // namespace
+
+std::string_view to_string(RdfFormat format) {
+  return kFormats[static_cast<std::size_t>(format)].title;
+}
+
+std::optional<RdfFormat> rdf_format_named(std::string_view name) {
+  for (std::size_t i = 0; i < kFormats.size(); ++i) {
+    if (std::ranges::count(split(kFormats[i].names, ' '), ascii_lower(name)) > 0)
+      return static_cast<RdfFormat>(i);
+  }
+  return std::nullopt;
+}
+
+RdfFormat rdf_format_of(const std::filesystem::path& path, std::string_view fallback) {
+  constexpr std::string_view kChoices = "ntriples, nquads, turtle, trig or rdfxml";
+  if (const auto format = rdf_format_named(format_extension(path))) return *format;
+  if (const auto format = rdf_format_named(fallback)) return *format;
+  if (!fallback.empty()) {
+    refuse(fmt::format("'{}' is not an RDF format", fallback),
+           fmt::format("Give --format {}", kChoices));
+  }
+  // TriG takes in Turtle and N-Triples, which is what pipes mostly carry.
+  if (path == "-") return RdfFormat::trig;
+  refuse({path.string()}, "its extension names no RDF format that sameish reads",
+         fmt::format("Convert it, or give --format {}", kChoices));
+}
+
+}  // namespace sameish

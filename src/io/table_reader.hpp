@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.hpp"
+#include "io/text_stream.hpp"
+
+namespace sameish {
+
+/// Streams the rows of a table. The separator is the first of tab, semicolon, comma and space that
+/// splits most of the opening rows. Cells are trimmed, and empty rows are passed over.
+class TableReader {
+ public:
+  TableReader(const std::filesystem::path& path, Reading& reading);
+  ~TableReader();
+
+  /// Moves to the next row; false at the end.
+  bool next();
+  /// The row's cells, without the empty ones at its end.
+  std::span<const std::string> cells() const;
+  /// Empty past the end of the row.
+  std::string_view cell(std::size_t column) const;
+  /// The first column of this row that holds one of the lower-case `names`, in any case.
+  std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;
+
+  Place place() const { return {stream_.name(), row_line_}; }
+  char separator() const { return separator_; }
+  /// The comment lines above the first row, without their '#'.
+  const std::string& preamble() const { return preamble_; }
+
+ private:
+  bool next_line(std::string_view& line);
+
+  class RowParser;
+  static char choose_separator(std::string_view text);
+
+  TextStream stream_;
+  TextBlock block_;
+  std::size_t position_ = 0;
+  std::size_t line_ = 0;
+  std::size_t row_line_ = 0;
+  char separator_;
+  std::unique_ptr<RowParser> parser_;
+  std::string preamble_;
+};
+
+}  // namespace sameish

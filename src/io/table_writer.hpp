@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <span>
+#include <string_view>
+
+#include "io/output_file.hpp"
+
+namespace sameish {
+
+/// Writes tab-separated rows. A cell is quoted where a reader could mistake it.
+class TableWriter {
+ public:
+  explicit TableWriter(const std::filesystem::path& path) : file_(path) {}
+
+  /// Each line of `text` behind a '#'.
+  void comment(std::string_view text);
+  void row(std::span<const std::string_view> cells);
+  void row(std::initializer_list<std::string_view> cells) {
+    row(std::span(cells.begin(), cells.size()));
+  }
+  void commit() { file_.commit(); }
+
+ private:
+  void cell(std::string_view text);
+
+  OutputFile file_;
+};
+
+}  // namespace sameish

@@ -1,0 +1,170 @@
+#include "sameish/evaluate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+#include "io/link_files.hpp"
+#include "jobs/run.hpp"
+#include "score/cluster_scores.hpp"
+#include "score/link_scores.hpp"
+
+namespace sameish {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Reads the result itself or, if it is a folder, its file `name`.
+template <class Content>
+Content read_result(const fs::path& result, std::string_view name, std::string_view what,
+                    Run& run) {
+  const bool is_folder = fs::is_directory(result);
+  if (is_folder) require_result_folder(result);
+  if (!is_folder || fs::exists(result / name)) {
+    Reading ours;  // --encoding and --format describe the user's files.
+    ours.progress = run.reading().progress;
+    auto content =
+        read_links_or_labels(is_folder ? result / name : result, is_folder ? ours : run.reading());
+    run.reading().inputs.insert(run.reading().inputs.end(), ours.inputs.begin(), ours.inputs.end());
+    if (auto* found = std::get_if<Content>(&content)) return std::move(*found);
+  }
+  refuse({result.string()}, fmt::format("this result has no {}", what),
+         "Score links against gold links (RDF or SSSOM), and clusters against a table of labels");
+}
+
+[[noreturn]] void refuse_strangers(const fs::path& gold, std::string_view cause,
+                                   std::string_view stranger, const NameTable& result_nodes) {
+  NearestSpelling nearest(stranger);
+  for (std::uint32_t node = 0; node < result_nodes.size(); ++node)
+    nearest.offer(result_nodes[node]);
+  refuse({display_name(gold)},
+         fmt::format("{}: it has '{}', where the result's nearest spelling is '{}'", cause,
+                     stranger, nearest.best()),
+         "Check that both name their nodes alike, and come from the same data");
+}
+
+void warn_of_missing(const EvaluateResult& result, std::string_view example,
+                     std::string_view effect, Run& run) {
+  if (result.missing_nodes == 0) return;
+  run.warn(fmt::format("the result lacks {} of the {} gold nodes, such as '{}'; {}",
+                       result.missing_nodes, result.gold_nodes, example, effect));
+}
+
+EvaluateResult evaluate_labels(const EvaluateOptions& options, const NamedLabels& gold, Run& run) {
+  const auto clusters = read_result<NamedLabels>(options.result, "clusters.tsv", "clusters", run);
+  if (gold.labels.empty())
+    refuse({display_name(options.gold)}, "no node has a label", "Give two columns, node and label");
+  Labels truth;
+  Labels predicted;
+  std::string_view example;
+  for (std::uint32_t node = 0; node < gold.nodes.size(); ++node) {
+    const std::uint32_t row = clusters.nodes.find(gold.nodes[node]);
+    if (row == kNone) {
+      example = gold.nodes[node];
+      continue;
+    }
+    truth.push_back(gold.labels[node]);
+    predicted.push_back(clusters.labels[row]);
+  }
+  if (truth.empty())
+    refuse_strangers(options.gold, "no gold node is in the result", example, clusters.nodes);
+
+  EvaluateResult result;
+  result.gold_nodes = gold.labels.size();
+  result.missing_nodes = gold.labels.size() - truth.size();
+  result.clusters = score_clusters(truth, predicted);
+  warn_of_missing(result, example, "they are not scored", run);
+  return result;
+}
+
+/// The ends of the links, and in a folder every target.
+NameTable nodes_of_result(const fs::path& result, const NamedLinks& predicted, Run& run) {
+  if (fs::is_directory(result))
+    return read_result<NamedLabels>(result, "clusters.tsv", "clusters", run).nodes;
+  NameTable nodes;
+  for (const Link& link : predicted.links) {
+    for (const std::uint32_t end : {link.from, link.to}) nodes.intern(predicted.nodes[end]);
+  }
+  return nodes;
+}
+
+EvaluateResult evaluate_links(const EvaluateOptions& options, NamedLinks gold, Run& run) {
+  if (gold.links.empty()) {
+    refuse({display_name(options.gold)}, "this file holds no link",
+           "Give links that use owl:sameAs or SKOS's mapping predicates");
+  }
+  auto predicted = read_result<NamedLinks>(options.result, "links.nt", "links", run);
+  const NameTable known = nodes_of_result(options.result, predicted, run);
+
+  EvaluateResult result;
+  std::vector<bool> seen(gold.nodes.size());
+  std::string_view example;
+  bool any_within = false;
+  for (const Link& link : gold.links) {
+    bool within = true;
+    for (const std::uint32_t end : {link.from, link.to}) {
+      const bool missing = known.find(gold.nodes[end]) == kNone;
+      within &= !missing;
+      if (seen[end]) continue;
+      seen[end] = true;
+      ++result.gold_nodes;
+      if (missing && ++result.missing_nodes == 1) example = gold.nodes[end];
+    }
+    any_within |= within;
+  }
+  if (!any_within)
+    refuse_strangers(options.gold, "no gold link has both ends in the result", example, known);
+  warn_of_missing(result, example, "their links count as missed", run);
+
+  const std::vector<std::uint32_t> number = gold.nodes.intern_all(predicted.nodes);
+  for (Link& link : predicted.links) link = {number[link.from], number[link.to], link.relation};
+  normalise(predicted.links);
+  const LinkReport report = score_links(gold.nodes.size(), gold.links, predicted.links);
+  for (const Relation relation : kRelations) {
+    const auto& [open, complete] = report.by_relation[index_of(relation)];
+    if (complete.gold + complete.judged > 0) result.links.push_back({relation, open, complete});
+  }
+  result.links.push_back({std::nullopt, report.overall.open, report.overall.complete});
+  result.unjudged_links = report.overall.complete.judged - report.overall.open.judged;
+  return result;
+}
+
+Json to_json(const LinkScores& scores) {
+  return {{"judged", scores.judged},       {"correct", scores.correct}, {"gold", scores.gold},
+          {"precision", scores.precision}, {"recall", scores.recall},   {"f1", scores.f1}};
+}
+
+Json findings(const EvaluateResult& result) {
+  Json json{
+      {"counts", {{"gold_nodes", result.gold_nodes}, {"missing_nodes", result.missing_nodes}}}};
+  if (result.clusters) {
+    const auto& [acc, ari, nmi, ami, purity] = *result.clusters;
+    json["clusters"] = {{"acc", acc}, {"ari", ari}, {"nmi", nmi}, {"ami", ami}, {"purity", purity}};
+    return json;
+  }
+  json["counts"]["unjudged_links"] = result.unjudged_links;
+  for (const auto& [relation, open, complete] : result.links) {
+    json["links"][std::string(relation ? to_string(*relation) : "all")] = {
+        {"open", to_json(open)}, {"complete", to_json(complete)}};
+  }
+  return json;
+}
+
+}  // namespace
+
+EvaluateResult evaluate(const EvaluateOptions& options, const RunOptions& run_options) {
+  return run_job("evaluate", run_options, [&](Run& run) {
+    require_exists(options.result);
+    auto gold = read_links_or_labels(options.gold, run.reading());
+    auto* links = std::get_if<NamedLinks>(&gold);
+    EvaluateResult result = links ? evaluate_links(options, std::move(*links), run)
+                                  : evaluate_labels(options, std::get<NamedLabels>(gold), run);
+    result.summary_json = run.finish(Json::object(), findings(result));
+    return result;
+  });
+}
+
+}  // namespace sameish

@@ -1,0 +1,73 @@
+#include "sameish/infer.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "io/compression.hpp"
+#include "io/ntriples_writer.hpp"
+#include "io/rdf_reader.hpp"
+#include "jobs/run.hpp"
+#include "reason/closure.hpp"
+
+namespace sameish {
+namespace {
+
+/// Returns how many triples were written. Those with a blank predicate, which OWL's anonymous
+/// inverses give rise to, are not RDF and are left out.
+std::size_t write_closure(const KnowledgeGraph& graph, const Closure& closure,
+                          NTriplesWriter& writer, const OnProgress& progress) {
+  const NameTable& names = graph.names;
+  const std::size_t total = triple_count(closure.edges) + triple_count(closure.attributes);
+  std::size_t written = 0;
+  const auto write_tables = [&](const PredicateTables& tables, const auto& object_of) {
+    for (const auto& [predicate, pairs] : tables) {
+      if (is_blank(names[predicate])) continue;
+      for (const Pair pair : pairs) {
+        writer.write(names[first_of(pair)], names[predicate], object_of(second_of(pair)));
+        if (++written % 65536 == 0) progress(written, total);
+      }
+    }
+  };
+  write_tables(closure.edges, [&](NodeId node) { return names[node]; });
+  write_tables(closure.attributes, [&](std::uint32_t value) { return graph.literal(value); });
+  for (const Triple& merge : closure.merges) writer.write(names, merge);
+  writer.commit();
+  return written + closure.merges.size();
+}
+
+}  // namespace
+
+InferResult infer(const InferOptions& options, const RunOptions& run_options) {
+  return run_job("infer", run_options, [&](Run& run) {
+    if (rdf_format_named(format_extension(options.output)) == RdfFormat::rdf_xml) {
+      refuse({options.output.string()}, "infer does not write RDF/XML",
+             "Name the output .nt, .nq, .ttl or .trig");
+    }
+    require_free(options.output, run_options.force);
+    NTriplesWriter writer(options.output);
+
+    KnowledgeGraph graph;
+    run.timed("read", [&] {
+      for (const auto& source : options.sources) read_rdf(source, run.reading(), graph);
+    });
+    InferResult result;
+    const Closure closure = run.timed("infer", [&] {
+      PredicateTables edges = tables_of(std::exchange(graph.edges, {}));
+      PredicateTables attributes = tables_of(std::exchange(graph.attributes, {}));
+      result.triples_read = triple_count(edges) + triple_count(attributes);
+      return close_under(options.rules, graph.names, std::move(edges), std::move(attributes),
+                         run.progress("infer"));
+    });
+    result.merged_nodes = closure.merges.size();
+    result.triples_written = run.timed(
+        "write", [&] { return write_closure(graph, closure, writer, run.progress("write")); });
+    result.summary_json = run.finish({{"infer", to_string(options.rules)}},
+                                     {{"counts",
+                                       {{"triples_read", result.triples_read},
+                                        {"triples_written", result.triples_written},
+                                        {"merged_nodes", result.merged_nodes}}}});
+    return result;
+  });
+}
+
+}  // namespace sameish

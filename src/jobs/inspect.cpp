@@ -1,0 +1,111 @@
+#include "sameish/inspect.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "core/text.hpp"
+#include "graph/classes.hpp"
+#include "graph/links.hpp"
+#include "graph/predicate_tables.hpp"
+#include "io/rdf_reader.hpp"
+#include "jobs/run.hpp"
+
+namespace sameish {
+namespace {
+
+std::vector<NamedCount> count_nodes(const KnowledgeGraph& graph) {
+  std::vector<bool> used(graph.names.size());
+  for (const Triple& edge : graph.edges) used[edge.subject] = used[edge.object] = true;
+  for (const Triple& fact : graph.attributes) used[fact.subject] = true;
+  std::size_t nodes = 0;
+  std::size_t blanks = 0;
+  for (NodeId node = 0; node < used.size(); ++node) {
+    if (!used[node]) continue;
+    ++nodes;
+    if (is_blank(graph.names[node])) ++blanks;
+  }
+  return {{"nodes", nodes}, {"blank nodes", blanks}};
+}
+
+CountList count_predicates(const NameTable& names, const PredicateTables& edges,
+                           const PredicateTables& attributes) {
+  std::map<NodeId, std::size_t> uses;
+  for (const PredicateTables* tables : {&edges, &attributes}) {
+    for (const auto& [predicate, pairs] : *tables) uses[predicate] += pairs.size();
+  }
+  CountList list{"predicates", {}};
+  for (const auto& [predicate, count] : uses)
+    list.items.push_back({std::string(names[predicate]), count});
+  std::ranges::stable_sort(list.items, std::greater(), &NamedCount::count);
+  return list;
+}
+
+CountList count_terms(std::string title, const PredicateTables& edges,
+                      std::initializer_list<NodeId> terms) {
+  CountList list{std::move(title), {}};
+  for (const NodeId id : terms) {
+    const auto is_symmetry = [](Pair pair) { return second_of(pair) == term::symmetric_property; };
+    const std::size_t count = id == term::symmetric_property
+                                  ? static_cast<std::size_t>(std::ranges::count_if(
+                                        pairs_of(edges, term::type), is_symmetry))
+                                  : pairs_of(edges, id).size();
+    if (count > 0) list.items.push_back({std::string(local_name(kTermIris[id])), count});
+  }
+  return list;
+}
+
+FileContents inspect_rdf(const std::filesystem::path& path, Reading& reading) {
+  KnowledgeGraph graph;
+  std::set<std::string_view> formats;
+  for (const RdfFormat format : read_rdf(path, reading, graph)) formats.insert(to_string(format));
+  const PredicateTables edges = tables_of(graph.edges);
+  const PredicateTables attributes = tables_of(graph.attributes);
+
+  FileContents file{path, fmt::to_string(fmt::join(formats, ", ")), count_nodes(graph), {}};
+  file.counts.insert(file.counts.begin(),
+                     {{"triples", triple_count(edges) + triple_count(attributes)},
+                      {"edges", triple_count(edges)},
+                      {"literals", triple_count(attributes)}});
+  CountList classes{"classes", {}};
+  for (const auto& [node, count] : commonest_classes(graph))
+    classes.items.push_back({std::string(graph.names[node]), count});
+  file.lists = {
+      std::move(classes), count_predicates(graph.names, edges, attributes),
+      count_terms("axioms", edges,
+                  {term::sub_class_of, term::equivalent_class, term::sub_property_of,
+                   term::inverse_of, term::symmetric_property}),
+      count_terms("links", edges,
+                  {term::same_as, term::exact_match, term::close_match, term::related_match,
+                   term::related, term::broad_match, term::narrow_match})};
+  return file;
+}
+
+Json to_json(const FileContents& file) {
+  Json json{{"path", file.path.string()}, {"format", file.format}};
+  for (const auto& [name, count] : file.counts) json["counts"][name] = count;
+  for (const auto& [title, items] : file.lists) {
+    Json& list = json[title] = Json::array();
+    for (const auto& [name, count] : items) list.push_back({{"name", name}, {"count", count}});
+  }
+  return json;
+}
+
+}  // namespace
+
+InspectResult inspect(const InspectOptions& options, const RunOptions& run_options) {
+  return run_job("inspect", run_options, [&](Run& run) {
+    InspectResult result;
+    Json contents = Json::array();
+    for (const auto& path : options.files) {
+      result.files.push_back(run.timed("read", [&] { return inspect_rdf(path, run.reading()); }));
+      contents.push_back(to_json(result.files.back()));
+    }
+    result.summary_json = run.finish(Json::object(), {{"contents", contents}});
+    return result;
+  });
+}
+
+}  // namespace sameish

@@ -1,0 +1,66 @@
+#include "jobs/run.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/memory.hpp"
+#include "sameish/error.hpp"
+
+namespace sameish {
+
+Run::Run(std::string job, const RunOptions& options)
+    : job_(std::move(job)),
+      options_(options),
+      backend_(backend_for(options.device)),
+      reading_{options.format,
+               options.encoding,
+               progress("read"),
+               [this](const std::string& message) { warn(message); },
+               {}} {}
+
+void Run::warn(const std::string& message) {
+  warnings_.push_back(message);
+  if (options_.on_warning) options_.on_warning(message);
+}
+
+OnProgress Run::progress(std::string title) const {
+  return [this, title = std::move(title)](std::size_t done, std::size_t total) {
+    if (options_.on_progress && !options_.on_progress({title, done, total})) throw Interrupted();
+  };
+}
+
+Json Run::inputs() const {
+  Json inputs = Json::array();
+  for (const auto& [path, bytes, hash] : reading_.inputs) {
+    inputs.push_back({{"path", path}, {"bytes", bytes}, {"xxh3", fmt::format("{:016x}", hash)}});
+  }
+  return inputs;
+}
+
+std::string Run::finish(const Json& job_options, const Json& findings, ResultFolder* folder) const {
+  Json summary{{"format_version", kFormatVersion},
+               {"version", version()},
+               {"job", job_},
+               {"options",
+                {{"seed", options_.seed},
+                 {"threads", thread_count()},
+                 {"device", options_.device == Device::cuda ? "cuda" : "cpu"}}},
+               {"inputs", inputs()}};
+  summary["options"].update(job_options);
+  if (folder != nullptr) summary["files"] = folder->files();
+  summary.update(findings);
+  const auto rounded = [](double seconds) { return std::round(seconds * 1e3) / 1e3; };
+  for (const auto& [stage, seconds] : seconds_) summary["seconds"][stage] = rounded(seconds);
+  summary["seconds"]["total"] = rounded(watch_.seconds());
+  summary["peak_memory_bytes"] = peak_memory_bytes();
+  summary["warnings"] = warnings_;
+
+  // A path need not be UTF-8.
+  std::string text = summary.dump(2, ' ', false, Json::error_handler_t::replace);
+  if (folder != nullptr) folder->commit(text);
+  return text;
+}
+
+}  // namespace sameish

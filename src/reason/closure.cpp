@@ -1,0 +1,214 @@
+#include "reason/closure.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <iterator>
+#include <tuple>
+
+#include "core/disjoint_sets.hpp"
+#include "core/parallel.hpp"
+
+namespace sameish {
+namespace {
+
+/// Adds sorted, distinct pairs to a table, and returns whether any was new.
+bool absorb(std::vector<Pair>& table, std::span<const Pair> pairs) {
+  if (std::ranges::includes(table, pairs)) return false;
+  std::vector<Pair> both;
+  both.reserve(table.size() + pairs.size());
+  std::ranges::set_union(table, pairs, std::back_inserter(both));
+  table = std::move(both);
+  return true;
+}
+
+/// Each triple of one predicate gives one of another: the same, or turned round.
+struct Implication {
+  NodeId predicate;
+  bool turned;
+};
+using Implications = std::multimap<NodeId, Implication>;
+
+bool propagate(const Implications& implications, PredicateTables& tables) {
+  std::set<NodeId> queued;
+  for (const auto& [predicate, pairs] : tables) queued.insert(predicate);
+  std::deque<NodeId> queue(queued.begin(), queued.end());
+  bool grew = false;
+  for (; !queue.empty(); queue.pop_front()) {
+    const NodeId from = queue.front();
+    queued.erase(from);
+    const auto [begin, end] = implications.equal_range(from);
+    for (auto rule = begin; rule != end; ++rule) {
+      const auto [to, turned] = rule->second;
+      std::vector<Pair> turned_pairs;
+      if (turned) {
+        turned_pairs = tables[from];
+        for (Pair& pair : turned_pairs) pair = swapped(pair);
+        sort_pairs(turned_pairs);
+      }
+      if (!absorb(tables[to], turned ? turned_pairs : tables[from])) continue;
+      grew = true;
+      if (queued.insert(to).second) queue.push_back(to);
+    }
+  }
+  return grew;
+}
+
+class Reasoner {
+ public:
+  Reasoner(const Rules& rules, const NameTable& names, Closure& closure)
+      : rules_(rules), names_(names), closure_(closure), equal_(names.size()) {}
+
+  /// Runs each rule once, and returns whether anything changed. What a rule derives can be an
+  /// axiom itself, so every round reads the axioms anew.
+  bool round() {
+    const bool merged = rules_.same_as && contract();
+    const bool completed = complete_predicates();
+    const bool typed = rules_.subclasses && complete_types();
+    return merged || completed || typed;
+  }
+
+  void finish() {
+    for (const auto& [predicate, implication] : inverse_implications())
+      closure_.reversed.insert(predicate);
+    if (!rules_.same_as) return;
+    const auto& representative = closure_.representative;
+    std::vector<bool> holds_classes(names_.size());
+    for (const Pair pair : axioms(term::equivalent_class)) holds_classes[first_of(pair)] = true;
+    for (NodeId node = 0; node < representative.size(); ++node) {
+      const NodeId kept = representative[node];
+      if (kept == node) continue;
+      closure_.merges.push_back(
+          {node, holds_classes[kept] ? term::equivalent_class : term::same_as, kept});
+    }
+    // All that is left of the contracted edges are loops.
+    closure_.edges.erase(representative[term::same_as]);
+    closure_.edges.erase(representative[term::equivalent_class]);
+  }
+
+ private:
+  std::span<const Pair> axioms(NodeId predicate) const {
+    return pairs_of(closure_.edges, closure_.representative[predicate]);
+  }
+
+  bool contract() {
+    bool merged = false;
+    for (const NodeId predicate : {term::same_as, term::equivalent_class}) {
+      for (const Pair pair : axioms(predicate)) {
+        merged |= equal_.join(first_of(pair), second_of(pair));
+      }
+    }
+    if (!merged) return false;
+    choose_representatives();
+    rename(closure_.edges, true);
+    rename(closure_.attributes, false);
+    return true;
+  }
+
+  void choose_representatives() {
+    const auto rank = [&](NodeId node) {
+      return std::tuple(node >= term::count, is_blank(names_[node]), names_[node]);
+    };
+    std::vector<NodeId> best = indices_below(names_.size());
+    for (NodeId node = 0; node < best.size(); ++node) {
+      const NodeId root = equal_.find(node);
+      if (root != node && rank(node) < rank(best[root])) best[root] = node;
+    }
+    for (NodeId node = 0; node < best.size(); ++node) {
+      closure_.representative[node] = best[equal_.find(node)];
+    }
+  }
+
+  void rename(PredicateTables& tables, bool objects_are_nodes) const {
+    const auto& kept = closure_.representative;
+    std::vector<std::vector<Pair>*> all;
+    for (auto& [predicate, pairs] : tables) all.push_back(&pairs);
+    parallel_for(all.size(), [&](std::size_t i) {
+      for (Pair& pair : *all[i]) {
+        const NodeId object = second_of(pair);
+        pair = make_pair_key(kept[first_of(pair)], objects_are_nodes ? kept[object] : object);
+      }
+      sort_unique(*all[i]);
+    });
+    for (auto table = tables.begin(); table != tables.end();) {
+      const bool moves = kept[table->first] != table->first;
+      if (moves) absorb(tables[kept[table->first]], table->second);
+      table = moves ? tables.erase(table) : std::next(table);
+    }
+  }
+
+  Implications inverse_implications() const {
+    Implications implications;
+    if (!rules_.inverses) return implications;
+    for (const Pair pair : axioms(term::inverse_of)) {
+      implications.insert({first_of(pair), {second_of(pair), true}});
+      implications.insert({second_of(pair), {first_of(pair), true}});
+    }
+    for (const Pair pair : axioms(term::type)) {
+      if (second_of(pair) != closure_.representative[term::symmetric_property]) continue;
+      implications.insert({first_of(pair), {first_of(pair), true}});
+    }
+    return implications;
+  }
+
+  bool complete_predicates() {
+    Implications implications;
+    if (rules_.subproperties) {
+      for (const Pair pair : axioms(term::sub_property_of)) {
+        implications.insert({first_of(pair), {second_of(pair), false}});
+      }
+    }
+    // A literal cannot be a subject, so attributes have no inverses.
+    propagate(implications, closure_.attributes);
+    implications.merge(inverse_implications());
+    return propagate(implications, closure_.edges);
+  }
+
+  bool complete_types() {
+    const std::span<const Pair> types = axioms(term::type);
+    const std::span<const Pair> hierarchy = axioms(term::sub_class_of);
+    if (types.empty() || hierarchy.empty()) return false;
+    const auto parents = group_by_row<NodeId>(names_.size(), [&](auto add) {
+      for (const Pair pair : hierarchy) add(first_of(pair), second_of(pair));
+    });
+
+    std::vector<Pair> derived;
+    std::vector<NodeId> last_instance(names_.size(), kNone);
+    std::vector<NodeId> pending;
+    for (std::size_t next = 0; next < types.size();) {
+      const NodeId instance = first_of(types[next]);
+      for (; next < types.size() && first_of(types[next]) == instance; ++next) {
+        last_instance[second_of(types[next])] = instance;
+        pending.push_back(second_of(types[next]));
+      }
+      while (!pending.empty()) {
+        const NodeId child = pending.back();
+        pending.pop_back();
+        for (const NodeId parent : parents.row(child)) {
+          if (std::exchange(last_instance[parent], instance) == instance) continue;
+          derived.push_back(make_pair_key(instance, parent));
+          pending.push_back(parent);
+        }
+      }
+    }
+    sort_pairs(derived);
+    return absorb(closure_.edges[closure_.representative[term::type]], derived);
+  }
+
+  const Rules& rules_;
+  const NameTable& names_;
+  Closure& closure_;
+  DisjointSets equal_;
+};
+
+}  // namespace
+
+Closure close_under(const Rules& rules, const NameTable& names, PredicateTables edges,
+                    PredicateTables attributes, const OnProgress& progress) {
+  Closure closure{std::move(edges), std::move(attributes), indices_below(names.size()), {}, {}};
+  Reasoner reasoner(rules, names, closure);
+  for (std::size_t rounds = 1; reasoner.round(); ++rounds) progress(rounds, 0);
+  reasoner.finish();
+  return closure;
+}
+
+}  // namespace sameish
