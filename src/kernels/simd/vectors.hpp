@@ -88,6 +88,8 @@ struct Tile {
 /// `Rows` blocks, one under the other.
 template <std::size_t Rows>
 using Blocks = Tile<Rows, kVectorsPerBlock>;
+/// Enough blocks to keep the multipliers busy, and few enough to stay in registers.
+inline constexpr std::size_t kTallRows = kLanes == kBlock ? 8 : kLanes == 8 ? 4 : 2;
 
 /// The vectors across a wide tile of four rows: as many as leave registers for the operands.
 inline constexpr std::size_t kWideVectors = kLanes == kBlock ? 4 : 2;

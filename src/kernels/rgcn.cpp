@@ -1,0 +1,13 @@
+#include "kernels/rgcn.hpp"
+
+#include <cassert>
+
+namespace sameish {
+
+std::unique_ptr<RgcnPlan> plan_rgcn(Backend backend, const RgcnProblem& problem) {
+  assert(problem.shape.width % RgcnShape::kWidthStep == 0);
+  assert(problem.shared_weights.size() == problem.shape.shared_size());
+  return backend == Backend::reference ? reference::plan_rgcn(problem) : simd::plan_rgcn(problem);
+}
+
+}  // namespace sameish

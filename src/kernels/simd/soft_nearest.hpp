@@ -1,0 +1,339 @@
+// The soft-nearest-neighbour loss in tiles, with no n x n matrix. Each pair is visited once in each
+// pass, and adds to both its points.
+#if defined(SAMEISH_SIMD_SOFT_NEAREST) == defined(HWY_TARGET_TOGGLE)
+#ifdef SAMEISH_SIMD_SOFT_NEAREST
+#undef SAMEISH_SIMD_SOFT_NEAREST
+#else
+#define SAMEISH_SIMD_SOFT_NEAREST
+#endif
+
+#include <algorithm>
+#include <limits>
+
+#include "core/memory.hpp"
+#include "core/parallel.hpp"
+#include "kernels/simd/vectors.hpp"
+#include "kernels/soft_nearest.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sameish::simd::HWY_NAMESPACE {
+
+class Loss {
+ public:
+  Loss(const Labels& labels, std::size_t width)
+      : count_(labels.size()),
+        size_(round_up(count_, kPanel)),
+        width_(width),
+        group_(count_ < 4096 ? 2 * kPanel : 4 * kPanel),
+        labels_(labels, size_) {}
+
+  void evaluate(const float* points, const float* inverse_temperature, float* by_point,
+                float* by_inverse_temperature, float* loss) {
+    if (labels_.anchors == 0) return;
+    const float scale = score_scale(*inverse_temperature);
+    if (!prepare(points, scale)) {
+      *loss = std::numeric_limits<float>::quiet_NaN();
+      return;
+    }
+    for_each_group_pair([&](std::size_t rows, std::size_t columns)
+                            HWY_ATTR { sum_weights(rows, columns); });
+    *loss = settle_points();
+    if (by_point == nullptr) return;
+    for_each_group_pair([&](std::size_t rows, std::size_t columns)
+                            HWY_ATTR { add_pulls(rows, columns); });
+
+    // The loss depends on 1/T only through the scale of the points, which gives its slope in 1/T.
+    const float factor = 2 * *inverse_temperature / scale / static_cast<float>(labels_.anchors);
+    double stretch = 0;
+    for (std::size_t i = 0; i < count_; ++i) {
+      Vector dot = zero();
+      for (std::size_t at = i * width_; at < (i + 1) * width_; at += kLanes) {
+        const Vector x = load(&points_[at]);
+        const Vector slope =
+            hn::Mul(splat(factor), hn::NegMulAdd(splat(slope_sums_[i]), x, load(&pulls_[at])));
+        store(slope, by_point + at);
+        dot = hn::MulAdd(slope, x, dot);
+      }
+      stretch += sum_of(dot);
+    }
+    *by_inverse_temperature = static_cast<float>(stretch / scale / 2 / *inverse_temperature);
+  }
+
+ private:
+  static constexpr std::size_t kPanel = 64;
+  static constexpr std::size_t kStrip = 32;
+
+  /// Returns false if a point is not finite.
+  bool prepare(const float* points, float scale) {
+    std::vector<double> mean(width_);
+    for (std::size_t i = 0; i < count_; ++i) {
+      for (std::size_t d = 0; d < width_; ++d) mean[d] += points[i * width_ + d];
+    }
+    std::vector<float> centre;
+    for (const double sum : mean)
+      centre.push_back(static_cast<float>(sum / static_cast<double>(count_)));
+    std::fill(&biases_[0] + count_, &biases_[0] + size_, kNoScore);
+    bool finite = true;
+    for (std::size_t i = 0; i < count_; ++i) {
+      Vector squares = zero();
+      for (std::size_t d = 0; d < width_; d += kLanes) {
+        const Vector x =
+            hn::Mul(splat(scale), hn::Sub(load(points + i * width_ + d), load(&centre[d])));
+        store(x, &points_[i * width_ + d]);
+        squares = hn::MulAdd(x, x, squares);
+      }
+      biases_[i] = -sum_of(squares) / 2;
+      finite &= biases_[i] > kNoScore / 16;
+      for (std::size_t d = 0; d < width_; ++d)
+        panels_[panel_at(i) + d * kPanel] = points_[i * width_ + d];
+    }
+    for (Buffer<float>* sums : {&partner_sums_, &other_sums_, &slope_sums_, &pulls_})
+      std::fill_n(sums->data(), sums->size(), 0.0F);
+    return finite;
+  }
+
+  std::size_t panel_at(std::size_t point) const {
+    return point / kPanel * kPanel * width_ + point % kPanel;
+  }
+
+  /// Visits each pair of groups once, in rounds in which no group occurs twice. So threads never
+  /// share a point, and each point's sums are taken in one order.
+  template <class Visit>
+  void for_each_group_pair(const Visit& visit) const {
+    const std::size_t groups = ceil_div(size_, group_);
+    std::vector<std::pair<std::size_t, std::size_t>> pairs;
+    for (std::size_t round = 0; round < groups; ++round) {
+      pairs.clear();
+      for (std::size_t first = 0; first < groups; ++first) {
+        const std::size_t second = (round + groups - first) % groups;
+        if (first <= second) pairs.emplace_back(first * group_, second * group_);
+      }
+      parallel_for(pairs.size(), [&](std::size_t i) HWY_ATTR {
+        const FlushDenormals flush;
+        visit(pairs[i].first, pairs[i].second);
+      });
+    }
+  }
+  std::size_t group_end(std::size_t first) const { return std::min(first + group_, size_); }
+
+  template <std::size_t Rows>
+  HWY_INLINE void score(std::size_t row, std::size_t column,
+                        Tile<Rows, kWideVectors>& scores) const {
+    scores.each([&](std::size_t r, std::size_t c, Vector& sum) HWY_ATTR {
+      sum = hn::Add(splat(biases_[row + r]), load(&biases_[column + c]));
+    });
+    scores.add_product(&points_[row * width_], width_, 1, &panels_[panel_at(column)], kPanel,
+                       width_);
+    // Rounding can lift the score of two large, near points above its bound.
+    scores.each([&](std::size_t, std::size_t, Vector& sum)
+                    HWY_ATTR { sum = hn::Min(sum, zero()); });
+  }
+
+  /// Only pairs whose column comes after their row have a score.
+  HWY_INLINE void score_once(std::size_t row, std::size_t column, WideTile& scores) const {
+    score(row, column, scores);
+    if (HWY_LIKELY(column >= row + 4)) return;
+    const auto lead = static_cast<float>(row) - static_cast<float>(column);
+    scores.each([&](std::size_t r, std::size_t c, Vector& sum) HWY_ATTR {
+      const auto after =
+          hn::Gt(hn::Iota(Floats(), static_cast<float>(c)), splat(lead + static_cast<float>(r)));
+      sum = hn::IfThenElse(after, sum, splat(kNoScore));
+    });
+  }
+
+  HWY_INLINE auto are_partners(std::size_t row, std::size_t column) const {
+    const hn::RebindToSigned<Floats> integers;
+    const std::int32_t* labels = labels_.values.data();
+    return hn::RebindMask(
+        Floats(), hn::Eq(hn::Set(integers, labels[row]), hn::LoadU(integers, labels + column)));
+  }
+
+  static HWY_INLINE void add_to(float* sum, Vector value) { store(hn::Add(load(sum), value), sum); }
+
+  HWY_NOINLINE void sum_weights(std::size_t rows, std::size_t columns) {
+    float* const partner_sums = partner_sums_.data();
+    float* const other_sums = other_sums_.data();
+    for (std::size_t row = rows; row < group_end(rows); row += 4) {
+      Tile<4, 2> row_sums;
+      row_sums.clear();
+      for (std::size_t column = std::max(columns, row / kWideColumns * kWideColumns);
+           column < group_end(columns); column += kWideColumns) {
+        WideTile scores;
+        score_once(row, column, scores);
+        Tile<2, kWideVectors> column_sums;
+        column_sums.clear();
+        scores.each([&](std::size_t r, std::size_t c, Vector& value) HWY_ATTR {
+          const Vector weight = exp2(value);
+          const auto partners = are_partners(row + r, column + c);
+          const Vector parts[2] = {hn::IfThenElseZero(partners, weight),
+                                   hn::IfThenZeroElse(partners, weight)};
+          for (std::size_t kind = 0; kind < 2; ++kind) {
+            row_sums.at[r][kind] = hn::Add(row_sums.at[r][kind], parts[kind]);
+            column_sums.at[kind][c / kLanes] =
+                hn::Add(column_sums.at[kind][c / kLanes], parts[kind]);
+          }
+        });
+        column_sums.each([&](std::size_t kind, std::size_t c, Vector& sum) HWY_ATTR {
+          add_to((kind == 0 ? partner_sums : other_sums) + column + c, sum);
+        });
+      }
+      row_sums.each([&](std::size_t r, std::size_t kind, Vector& sum) HWY_ATTR {
+        (kind == 0 ? partner_sums : other_sums)[row + r] += sum_of(sum);
+      });
+    }
+  }
+
+  PointSums shifted_sums(std::size_t point, float* scores) const {
+    for (std::size_t column = 0; column < size_; column += kWideColumns) {
+      Tile<1, kWideVectors> tile;
+      score(point, column, tile);
+      tile.write(scores + column, 0);
+    }
+    scores[point] = kNoScore;
+    Vector best = splat(kNoScore);
+    Vector best_partner = best;
+    for (std::size_t at = 0; at < size_; at += kLanes) {
+      best = hn::Max(best, load(scores + at));
+      best_partner = hn::Max(
+          best_partner, hn::IfThenElse(are_partners(point, at), load(scores + at), best_partner));
+    }
+    best = hn::MaxOfLanes(Floats(), best);
+    best_partner = hn::MaxOfLanes(Floats(), best_partner);
+    Vector partner_sum = zero();
+    Vector other_sum = zero();
+    for (std::size_t at = 0; at < size_; at += kLanes) {
+      const auto partners = are_partners(point, at);
+      const Vector weight =
+          exp2(hn::Sub(load(scores + at), hn::IfThenElse(partners, best_partner, best)));
+      partner_sum = hn::Add(partner_sum, hn::IfThenElseZero(partners, weight));
+      other_sum = hn::Add(other_sum, hn::IfThenZeroElse(partners, weight));
+    }
+    return {sum_of(partner_sum), sum_of(other_sum), hn::GetLane(best_partner), hn::GetLane(best)};
+  }
+
+  /// Turns each point's sums into its slopes, and returns the loss.
+  float settle_points() {
+    std::vector<double> losses(size_ / kStrip);
+    parallel_ranges(count_, kStrip, [&](std::size_t begin, std::size_t end) HWY_ATTR {
+      const FlushDenormals flush;
+      std::vector<float> scores;
+      for (std::size_t i = begin; i < end; ++i) {
+        if (labels_.has_partner[i] == 0) continue;
+        PointSums sums{partner_sums_[i], other_sums_[i]};
+        if (sums.partners < kFarWeight) {
+          scores.resize(size_);
+          sums = shifted_sums(i, scores.data());
+        }
+        losses[begin / kStrip] += sums.loss();
+        partner_slopes_[i] = sums.partner_slope();
+        other_slopes_[i] = sums.other_slope();
+        partner_shifts_[i] = sums.partner_shift;
+        other_shifts_[i] = sums.other_shift;
+      }
+      strip_is_shifted_[begin / kStrip] = !scores.empty();
+    });
+    return static_cast<float>(std::accumulate(losses.begin(), losses.end(), 0.0) /
+                              static_cast<double>(labels_.anchors));
+  }
+
+  /// The slope of both points' losses in a pair's score.
+  template <bool Shifted>
+  HWY_INLINE Vector pair_slope(std::size_t row, std::size_t column, Vector score) const {
+    const auto partners = are_partners(row, column);
+    const auto of_row = [&](const Buffer<float>& partner, const Buffer<float>& other) HWY_ATTR {
+      return hn::IfThenElse(partners, splat(partner[row]), splat(other[row]));
+    };
+    const auto of_column = [&](const Buffer<float>& partner, const Buffer<float>& other) HWY_ATTR {
+      return hn::IfThenElse(partners, load(&partner[column]), load(&other[column]));
+    };
+    const Vector row_slope = of_row(partner_slopes_, other_slopes_);
+    const Vector column_slope = of_column(partner_slopes_, other_slopes_);
+    if constexpr (!Shifted) return hn::Mul(exp2(score), hn::Add(row_slope, column_slope));
+    return hn::MulAdd(
+        row_slope, exp2(hn::Sub(score, of_row(partner_shifts_, other_shifts_))),
+        hn::Mul(column_slope, exp2(hn::Sub(score, of_column(partner_shifts_, other_shifts_)))));
+  }
+
+  /// Writes the slopes of a strip against a panel, and adds them to the sums of both.
+  template <bool Shifted>
+  HWY_NOINLINE void fill_slopes(std::size_t strip, std::size_t panel, float* HWY_RESTRICT slopes,
+                                float* HWY_RESTRICT row_sums) {
+    for (std::size_t left = 0; left < kPanel; left += kWideColumns) {
+      Tile<1, kWideVectors> column_sums;
+      column_sums.read(&slope_sums_[panel + left], 0);
+      for (std::size_t top = 0; top < kStrip; top += 4) {
+        WideTile tile;
+        score_once(strip + top, panel + left, tile);
+        Tile<4, 1> sums;
+        sums.read(row_sums + top * kLanes, kLanes);
+        tile.each([&](std::size_t r, std::size_t c, Vector& value) HWY_ATTR {
+          value = pair_slope<Shifted>(strip + top + r, panel + left + c, value);
+          sums.at[r][0] = hn::Add(sums.at[r][0], value);
+          column_sums.at[0][c / kLanes] = hn::Add(column_sums.at[0][c / kLanes], value);
+        });
+        tile.write(slopes + top * kPanel + left, kPanel);
+        sums.write(row_sums + top * kLanes, kLanes);
+      }
+      column_sums.write(&slope_sums_[panel + left], 0);
+    }
+  }
+
+  /// Adds slope(i, k) times point `from + k` to the pull on point `to + i`.
+  template <std::size_t Count, std::size_t Depth, std::size_t RowStep, std::size_t DepthStep>
+  HWY_NOINLINE void pull(const float* slopes, std::size_t from, std::size_t to) {
+    const std::size_t width = width_;
+    for (std::size_t column = 0; column < width; column += kBlock) {
+      const float* points = &points_[from * width + column];
+      float* pulls = &pulls_[to * width + column];
+      for (std::size_t i = 0; i < Count; i += kTallRows) {
+        Blocks<kTallRows> sums;
+        sums.read(pulls + i * width, width);
+        sums.add_product(slopes + i * RowStep, RowStep, DepthStep, points, width, Depth);
+        sums.write(pulls + i * width, width);
+      }
+    }
+  }
+
+  void add_pulls(std::size_t rows, std::size_t columns) {
+    alignas(64) float slopes[kStrip * kPanel];
+    for (std::size_t strip = rows; strip < group_end(rows); strip += kStrip) {
+      alignas(64) float row_sums[kStrip * kLanes] = {};
+      for (std::size_t panel = std::max(columns, strip / kPanel * kPanel);
+           panel < group_end(columns); panel += kPanel) {
+        if (strip_is_shifted_[strip / kStrip] || strip_is_shifted_[panel / kStrip] ||
+            strip_is_shifted_[panel / kStrip + 1]) {
+          fill_slopes<true>(strip, panel, slopes, row_sums);
+        } else {
+          fill_slopes<false>(strip, panel, slopes, row_sums);
+        }
+        pull<kStrip, kPanel, kPanel, 1>(slopes, panel, strip);
+        pull<kPanel, kStrip, 1, kPanel>(slopes, strip, panel);
+      }
+      for (std::size_t i = 0; i < kStrip; ++i)
+        slope_sums_[strip + i] += sum_of(load(row_sums + i * kLanes));
+    }
+  }
+
+  std::size_t count_;
+  std::size_t size_;  ///< With padding.
+  std::size_t width_;
+  std::size_t group_;  ///< The points on each side of a task.
+  LossLabels labels_;
+  Buffer<float> points_{size_ * width_};
+  Buffer<float> panels_{size_ * width_};  ///< The same, each kPanel of them transposed.
+  Buffer<float> biases_{size_};
+  Buffer<float> partner_sums_{size_};
+  Buffer<float> other_sums_{size_};
+  Buffer<float> partner_slopes_{size_};
+  Buffer<float> other_slopes_{size_};
+  Buffer<float> partner_shifts_{size_};
+  Buffer<float> other_shifts_{size_};
+  Buffer<bool> strip_is_shifted_{size_ / kStrip};
+  Buffer<float> slope_sums_{size_};
+  Buffer<float> pulls_{size_ * width_};  ///< The sum of each pair's slope times its other point.
+};
+
+}  // namespace sameish::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
