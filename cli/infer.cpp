@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "command.hpp"
 #include "console.hpp"
+#include "matching_flags.hpp"
 
 namespace sameish::cli {
 namespace {
@@ -24,8 +24,7 @@ Command infer_command() {
           "sameish infer graph.ttl --infer sameas,subclasses -o closed.nt.gz",
           {{"SOURCE", "FILE", &options->sources, "RDF files or folders; - is standard input", true},
            {"--infer", "RULES",
-            [options](const std::string& list) { options->rules = parse_rules(list); },
-            "all (default), none, or a list of sameas,inverses,subproperties,subclasses"},
+            [options](const std::string& list) { options->rules = parse_rules(list); }, kRulesHelp},
            {"-o,--output", "FILE", &options->output,
             "N-Triples to write, compressed by extension; - is standard output", true}},
           run};

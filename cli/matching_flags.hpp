@@ -8,6 +8,9 @@
 
 namespace sameish::cli {
 
+inline constexpr const char* kRulesHelp =
+    "all (default), none, or a list of sameas,inverses,subproperties,subclasses";
+
 /// The flags that `match` and `study` share, round a command's `own`.
 std::vector<Flag> matching_flags(MatchingInputs& inputs, const std::vector<Flag>& own,
                                  RgcnOptions& model, std::filesystem::path& output);

@@ -48,6 +48,12 @@ std::vector<float> draw_shared_weights(const RgcnShape& shape, std::size_t width
   return weights;
 }
 
+/// The loss is constant unless some points share a label and some do not.
+bool loss_can_change(const Labels& labels) {
+  const std::size_t clusters = members_by_label(renumbered(labels)).rows();
+  return clusters > 1 && clusters < labels.size();
+}
+
 std::vector<std::uint32_t> joined(const RgcnSplit& split) {
   std::vector<std::uint32_t> all = split.training;
   all.insert(all.end(), split.validation.begin(), split.validation.end());
@@ -106,6 +112,7 @@ RgcnEmbedding train_rgcn(Backend backend, const Neighbourhood& graph, const Rgcn
   result.losses.push_back(plan->forward());
   plan->keep_embedding();
 
+  const bool validates = loss_can_change(problem.validation_labels);
   std::vector<double> seconds;
   for (std::size_t epoch = 1;
        epoch <= options.epochs && epoch <= result.best_epoch + options.patience; ++epoch) {
@@ -116,7 +123,7 @@ RgcnEmbedding train_rgcn(Backend backend, const Neighbourhood& graph, const Rgcn
       refuse(fmt::format("the loss diverged in epoch {}", epoch),
              fmt::format("Give a --rate below {}", options.rate));
     }
-    if (split.validation.empty() ||
+    if (!validates ||
         losses.validation < result.losses[result.best_epoch].validation - kLeastImprovement) {
       result.best_epoch = epoch;
       plan->keep_embedding();

@@ -14,7 +14,7 @@ namespace sameish {
 /// Targets, by their place in `Neighbourhood::targets`, and what each is for.
 struct RgcnSplit {
   std::vector<std::uint32_t> training;
-  std::vector<std::uint32_t> validation;  ///< If empty, all epochs run and the last one counts.
+  std::vector<std::uint32_t> validation;  ///< If too few for a loss, the last epoch counts.
   std::vector<std::uint32_t> others;      ///< Embedded only.
 };
 

@@ -147,11 +147,7 @@ RgcnSplit GoldClustering::split(std::size_t fold) const {
                                 : split.training)
         .push_back(target);
   }
-  // With many folds and small clusters, no two validation nodes may share one. Then there is no
-  // validation loss, and every epoch runs.
-  const Labels validated = select(labels_, split.validation);
-  if (std::set(validated.begin(), validated.end()).size() == validated.size())
-    split.validation.clear();
+
   return split;
 }
 
