@@ -32,11 +32,13 @@ class SerdParser {
     environment_.reset(serd_env_new(&base));
   }
 
-  /// Parses `block`, and after it the rest of `stream` if there is one.
-  void parse(TextBlock block, TextStream* stream) {
-    block_ = std::move(block);
+  /// Parses `block`, and after it the rest of `stream` if there is one. serd gives no line for an
+  /// undefined prefix, nor where it just stops, so those are exact only with a `page_size` of 1.
+  void parse(TextBlock& block, TextStream* stream, std::size_t page_size) {
+    if (block.text.empty()) return;
+    block_ = &block;
     stream_ = stream;
-    first_line_ = block_.first_line;
+    first_line_ = block.first_line;
     constexpr std::array kSyntaxes{SERD_NTRIPLES, SERD_NQUADS, SERD_TURTLE, SERD_TRIG};
     const std::unique_ptr<SerdReader, decltype(&serd_reader_free)> reader(
         serd_reader_new(kSyntaxes.at(static_cast<std::size_t>(file_.format)), this, nullptr,
@@ -44,14 +46,11 @@ class SerdParser {
         serd_reader_free);
     serd_reader_set_strict(reader.get(), true);
     serd_reader_set_error_sink(reader.get(), on_error, this);
-    // serd does not tell a callback its line. Turtle, whose prefixes can be undefined, is therefore
-    // fed a byte at a time.
-    const std::size_t page_size = is_line_based(file_.format) ? 1 << 14 : 1;
     const SerdStatus status = serd_reader_read_source(
         reader.get(), on_read, [](void*) { return 0; }, this,
         reinterpret_cast<const std::uint8_t*>(""), page_size);
     if (error_) std::rethrow_exception(error_);
-    if (status > SERD_FAILURE || !drained_) refuse_syntax(file_, line(), "unexpected text");
+    if (status != SERD_SUCCESS || !drained_) refuse_syntax(file_, line(), "unexpected text");
   }
 
  private:
@@ -70,11 +69,11 @@ class SerdParser {
   static std::size_t on_read(void* buffer, std::size_t /*size*/, std::size_t wanted, void* handle) {
     std::size_t given = 0;
     guarded(handle, [&](SerdParser& self) {
-      if (self.position_ == self.block_.text.size() && self.stream_ != nullptr) {
-        self.block_ = self.stream_->next();
+      if (self.position_ == self.block_->text.size() && self.stream_ != nullptr) {
+        *self.block_ = self.stream_->next();
         self.position_ = 0;
       }
-      given = self.block_.text.copy(static_cast<char*>(buffer), wanted, self.position_);
+      given = self.block_->text.copy(static_cast<char*>(buffer), wanted, self.position_);
       self.position_ += given;
       self.drained_ = given < wanted;
     });
@@ -131,7 +130,7 @@ class SerdParser {
 
   [[noreturn]] void refuse_name(std::string_view name) {
     if (is_line_based(file_.format)) {
-      position_ = std::min(block_.text.find(name), position_) + 1;
+      
       refuse_syntax(file_, line(), fmt::format("'{}' is not an IRI in angle brackets", name));
     }
     refuse({display_name(file_.path), line()},
@@ -141,14 +140,14 @@ class SerdParser {
 
   /// The line of the last byte that serd has taken.
   std::size_t line() const {
-    const std::string_view taken(block_.text.data(), position_ == 0 ? 0 : position_ - 1);
-    return block_.first_line + static_cast<std::size_t>(std::ranges::count(taken, '\n'));
+    const std::string_view taken(block_->text.data(), position_ == 0 ? 0 : position_ - 1);
+    return block_->first_line + static_cast<std::size_t>(std::ranges::count(taken, '\n'));
   }
 
   const RdfFile& file_;
   KnowledgeGraph& graph_;
   std::unique_ptr<SerdEnv, decltype(&serd_env_free)> environment_{nullptr, serd_env_free};
-  TextBlock block_;
+  TextBlock* block_ = nullptr;
   TextStream* stream_ = nullptr;
   std::size_t position_ = 0;
   std::size_t first_line_ = 1;
@@ -157,11 +156,23 @@ class SerdParser {
   std::exception_ptr error_;
 };
 
+void parse_lines(const RdfFile& file, TextBlock& block, KnowledgeGraph& graph) {
+  try {
+    SerdParser(file, graph).parse(block, nullptr, 1 << 14);
+  } catch (const InputError&) {
+    SerdParser(file, graph).parse(block, nullptr, 1);  // Fails again, and knows the line.
+    throw;
+  }
+}
+
 }  // namespace
 
 void parse_rdf_text(const RdfFile& file, Reading& reading, KnowledgeGraph& graph) {
   TextStream stream(file.path, reading);
-  if (!is_line_based(file.format)) return SerdParser(file, graph).parse(stream.next(), &stream);
+  if (!is_line_based(file.format)) {
+TextBlock block = stream.next();
+return SerdParser(file, graph).parse(block, &stream, 1);
+}
 
   // Each block becomes a small graph, and these are joined in order, so that nodes get the same
   // numbers on any number of threads.
@@ -173,7 +184,7 @@ void parse_rdf_text(const RdfFile& file, Reading& reading, KnowledgeGraph& graph
     const auto part = std::make_shared<Part>();
     part->block = stream.next();
     if (part->block.text.empty()) return {};
-    return {[&file, part] { SerdParser(file, part->graph).parse(std::move(part->block), nullptr); },
+    return {[&file, part] { parse_lines(file, part->block, part->graph); },
             [&graph, part] { graph.append(part->graph); }};
   });
 }

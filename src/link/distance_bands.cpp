@@ -2,43 +2,96 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "graph/links.hpp"
 
 namespace sameish {
 namespace {
 
-DistanceBand summarise(std::span<const JudgedPair> pairs, float farthest, Relation fallback) {
-  std::array<std::size_t, kRelations.size()> counts{};
-  std::size_t together = 0;
-  for (const JudgedPair& pair : pairs) {
-    if (pair.relation) ++counts[index_of(*pair.relation)];
-    if (pair.same_cluster) ++together;
-  }
-  const auto* commonest = std::ranges::max_element(counts);
-  const Relation relation =
-      *commonest == 0 ? fallback : kRelations[static_cast<std::size_t>(commonest - counts.data())];
-  return {farthest, relation, smoothed_share(*commonest, pairs.size()),
-          smoothed_share(together, pairs.size())};
-}
+struct Tally {
+  float farthest = 0;
+  std::size_t pairs = 0;
+  std::size_t same_cluster = 0;
+  RelationCounts links{};
+  std::size_t chosen = 0;  ///< The index of its relation.
+};
 
-}  // namespace
-
-DistanceBands::DistanceBands(std::vector<JudgedPair> pairs, Relation fallback) {
+std::vector<Tally> tally_bands(std::vector<JudgedPair> pairs) {
   constexpr std::size_t kMostBands = 12;
   constexpr std::size_t kLeastPairs = 30;
   std::ranges::sort(pairs, {}, &JudgedPair::distance);
   const std::size_t size = std::max(kLeastPairs, pairs.size() / kMostBands);
-  std::span<const JudgedPair> rest = pairs;
-  while (rest.size() >= 2 * size) {
-    const float farthest = rest[size - 1].distance;
-    const auto taken = static_cast<std::size_t>(
-        std::ranges::upper_bound(rest, farthest, {}, &JudgedPair::distance) - rest.begin());
-    if (rest.size() - taken < kLeastPairs) break;
-    bands_.push_back(summarise(rest.first(taken), farthest, fallback));
-    rest = rest.subspan(taken);
+  std::vector<Tally> bands(1);
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const auto& [distance, relation, same_cluster] = pairs[i];
+    if (bands.back().pairs >= size && distance > bands.back().farthest &&
+        pairs.size() - i >= kLeastPairs)
+      bands.emplace_back();
+    Tally& band = bands.back();
+    band.farthest = distance;
+    ++band.pairs;
+    if (same_cluster) ++band.same_cluster;
+    if (relation) ++band.links[index_of(*relation)];
   }
-  bands_.push_back(summarise(rest, std::numeric_limits<float>::infinity(), fallback));
+  bands.back().farthest = std::numeric_limits<float>::infinity();
+  return bands;
+}
+
+double summed_f1(const std::vector<Tally>& bands, const RelationCounts& held_out) {
+  RelationCounts named{};
+  RelationCounts right{};
+  RelationCounts present{};
+  for (const Tally& band : bands) {
+    named[band.chosen] += band.pairs;
+    right[band.chosen] += band.links[band.chosen];
+    std::ranges::transform(present, band.links, present.begin(), std::plus());
+  }
+  double sum = 0;
+  for (std::size_t i = 0; i < named.size(); ++i) {
+    // Chains of sameAs can give more true pairs than there are stated links.
+    if (right[i] > 0)
+      sum += 2 * static_cast<double>(right[i]) /
+             static_cast<double>(named[i] + std::max(held_out[i], present[i]));
+  }
+  return sum;
+}
+
+/// From the commonest relation in each band, changes one band at a time while that helps. A relation
+/// under a quarter as common as that one is too seldom right to be named.
+void choose_relations(std::vector<Tally>& bands, const RelationCounts& held_out) {
+  constexpr std::size_t kRarest = 4;
+ const auto commonest = [](const RelationCounts& counts) {
+    return static_cast<std::size_t>(std::ranges::max_element(counts) - counts.data());
+  };
+  for (Tally& band : bands)
+    band.chosen = commonest(band.links == RelationCounts{} ? held_out : band.links);
+  for (bool improved = true; std::exchange(improved, false);) {
+    for (Tally& band : bands) {
+      for (std::size_t relation = 0; relation < kRelations.size(); ++relation) {
+        if (band.links[relation] == 0 || kRarest * band.links[relation] < std::ranges::max(band.links)) continue;
+        const double before = summed_f1(bands, held_out);
+        const std::size_t former = std::exchange(band.chosen, relation);
+        if (summed_f1(bands, held_out) > before) {
+          improved = true;
+        } else {
+          band.chosen = former;
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+
+DistanceBands::DistanceBands(std::vector<JudgedPair> pairs, const RelationCounts& held_out) {
+  std::vector<Tally> bands = tally_bands(std::move(pairs));
+  choose_relations(bands, held_out);
+  for (const Tally& band : bands) {
+    bands_.push_back({band.farthest, kRelations[band.chosen],
+                      smoothed_share(band.links[band.chosen], band.pairs),
+                      smoothed_share(band.same_cluster, band.pairs)});
+  }
 }
 
 const DistanceBand& DistanceBands::at(float distance) const {

@@ -1,7 +1,9 @@
 // Names a pair's relation from its distance alone. Held-out pairs are sorted into bands of
-// distance, and a band gives the relation that is commonest among them.
+// distance, and the bands get the relations that give the best mean F1 over relations. Giving each
+// its commonest one would let a weak, abundant relation hide sameAs everywhere.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -16,6 +18,8 @@ struct JudgedPair {
   bool same_cluster;
 };
 
+using RelationCounts = std::array<std::size_t, kRelations.size()>;
+
 struct DistanceBand {
   float farthest;  ///< Infinite in the last band.
   Relation relation;
@@ -25,8 +29,8 @@ struct DistanceBand {
 
 class DistanceBands {
  public:
-  /// `fallback` is the relation of a band in which no pair has one.
-  DistanceBands(std::vector<JudgedPair> pairs, Relation fallback);
+  /// `held_out` counts all the links that `pairs` could have found.
+  DistanceBands(std::vector<JudgedPair> pairs, const RelationCounts& held_out);
 
   const DistanceBand& at(float distance) const;
   const std::vector<DistanceBand>& all() const { return bands_; }

@@ -67,7 +67,11 @@ DistanceBands judge_pairs(const ProposalInputs& inputs, std::span<const NearPair
     judged.push_back({distance, link ? std::optional(link->relation) : std::nullopt,
                       known.clusters()[a] == known.clusters()[b]});
   }
-  return {std::move(judged), std::ranges::min(known.links(), {}, &Link::relation).relation};
+  RelationCounts held_out{};
+  for (const auto& [from, to, relation] : known.links()) {
+    if (is_judged[from] || is_judged[to]) ++held_out[index_of(relation)];
+  }
+  return {std::move(judged), held_out};
 }
 
 /// A node of a known cluster is certain. Another is as likely to belong to its cluster as its

@@ -1,14 +1,19 @@
 #include "kernels/nearest.hpp"
 
-#include "support/support.hpp"
+#include "support/backends.hpp"
 
 namespace sameish {
 namespace {
 
 void agrees_with_reference(Backend backend) {
   Random random(1);
-  for (const auto& [queries, items, width, k] : std::vector<std::array<std::size_t, 4>>{
-           {1, 1, 1, 1}, {3, 5, 2, 9}, {67, 129, 17, 10}, {130, 700, 33, 100}, {5, 300, 3, 300}}) {
+  for (const auto& [queries, items, width, k] :
+       std::vector<std::array<std::size_t, 4>>{{1, 1, 1, 1},
+                                               {3, 5, 2, 9},
+                                               {67, 129, 17, 10},
+                                               {130, 700, 33, 100},
+                                               {5, 300, 3, 300},
+                                               {300, 3000, 70, 21}}) {
     const Matrix from = random_matrix(queries, width, random);
     const Matrix among = random_matrix(items, width, random);
     const auto expected = nearest_rows(Backend::reference, from, among, k);
@@ -26,10 +31,8 @@ void keeps_the_earliest_of_equal_rows(Backend backend) {
               ElementsAre(Neighbour{0, 1}, Neighbour{0, 3}, Neighbour{0, 5}));
 }
 
-TEST(NearestRows, SimdAgreesWithReference) { on_every_simd_target(agrees_with_reference); }
-TEST(NearestRows, SimdKeepsTheEarliestOfEqualRows) {
-  on_every_simd_target(keeps_the_earliest_of_equal_rows);
-}
+TEST_FAST_BACKENDS(NearestRows, AgreesWithReference, agrees_with_reference)
+TEST_FAST_BACKENDS(NearestRows, KeepsTheEarliestOfEqualRows, keeps_the_earliest_of_equal_rows)
 
 }  // namespace
 }  // namespace sameish

@@ -1,0 +1,130 @@
+#include "io/link_files.hpp"
+#include "io/name_list.hpp"
+#include "io/npy_writer.hpp"
+#include "io/output_file.hpp"
+#include "io/result_folder.hpp"
+#include "io/sssom.hpp"
+#include "support/support.hpp"
+
+namespace sameish {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kSummary = R"({"format_version": 1, "job": "test"})";
+
+void make_result(const fs::path& path, std::string_view content, bool force) {
+  ResultFolder folder(path, force);
+  write_file(folder.add("file"), content);
+  folder.commit(kSummary);
+}
+
+TEST(ResultFolder, IsReplacedOnlyUnderForceAndOnlyWhenDone) {
+  const Scratch scratch;
+  make_result(scratch / "out/", "first", false);
+  EXPECT_THAT(refusal([&] { make_result(scratch / "out", "second", false); }),
+              HasSubstr("--force"));
+  {
+    ResultFolder abandoned(scratch / "out", true);
+    write_file(abandoned.add("file"), "half");
+    EXPECT_THAT(refusal([&] { make_result(scratch / "out", "rival", true); }),
+                HasSubstr("another run"));
+  }
+  EXPECT_EQ(content_of(scratch / "out/file"), "first");
+  make_result(scratch / "out", "third", true);
+  EXPECT_EQ(content_of(scratch / "out/file"), "third");
+  EXPECT_FALSE(fs::exists(scratch / "out.partial"));
+}
+
+TEST(ResultFolder, NeverTouchesWhatIsNotItsOwn) {
+  const Scratch scratch;
+  scratch.write("mine/summary.json", "{}");
+  scratch.write("other.partial/notes", "keep");
+  EXPECT_THAT(refusal([&] { make_result(scratch / "mine", "", true); }),
+              HasSubstr("not a result folder"));
+  EXPECT_THAT(refusal([&] { make_result(scratch / "other", "", true); }), HasSubstr("in the way"));
+  EXPECT_THAT(refusal([&] { make_result(scratch / "other.partial/notes/below", "", true); }),
+              HasSubstr("cannot be written"));
+  EXPECT_EQ(content_of(scratch / "other.partial/notes"), "keep");
+}
+
+TEST(ResultFolder, OfALaterFormatIsRefusedByName) {
+  const Scratch scratch;
+  scratch.write("out/summary.json", R"({"format_version": 99, "job": "match"})");
+  EXPECT_THAT(refusal([&] { require_result_folder(scratch / "out"); }),
+              HasSubstr("format_version is 99"));
+}
+
+TEST(ClusterTable, GivesEveryNameBackAndHoldsNoFormula) {
+  const Scratch scratch;
+  const std::vector<std::string_view> names{"007",  "=1+1",         "'=x",  "@name", "-3", "+f(x)",
+                                            "a\tb", "say \"hi\"\n", "#tag", " pad ", "NA"};
+  write_clusters(scratch / "clusters.tsv", names, indices_below(names.size()),
+                 std::vector<float>(names.size(), 1));
+  EXPECT_THAT(
+      content_of(scratch / "clusters.tsv"),
+      HasSubstr("\n'=1+1\t2\t1.000\n''=x\t3\t1.000\n@name\t4\t1.000\n-3\t5\t1.000\n'+f(x)\t"));
+  Reading reading;
+  const auto table = std::get<NamedLabels>(read_links_or_labels(scratch / "clusters.tsv", reading));
+  ASSERT_EQ(table.nodes.size(), names.size());
+  for (std::uint32_t i = 0; i < names.size(); ++i) EXPECT_EQ(table.nodes[i], names[i]);
+}
+
+TEST(Sssom, GivesItsLinksBack) {
+  const Scratch scratch;
+  KnowledgeGraph graph;
+  graph.prefixes = {{"ex", "http://example.org/"}, {"owl", "http://example.org/not-owl/"}};
+  const NodeId a = graph.names.intern("http://example.org/a");
+  const NodeId b = graph.names.intern("http://example.org/not-owl/b/");
+  graph.attributes = {{a, term::label, graph.intern_literal({"=Ä\tb", "en", {}})},
+                      {a, term::label, graph.intern_literal({"0", "de", {}})}};
+  write_sssom(scratch / "m.sssom.tsv", graph,
+              std::vector<Mapping>{{{b, term::broad_match, a}, 0.25}});
+  EXPECT_THAT(content_of(scratch / "m.sssom.tsv"),
+              HasSubstr("\nns1:b/\t\tskos:broadMatch\tex:a\t'=Ä "
+                        "b\tsemapv:SemanticSimilarityThresholdMatching\t0.250\n"));
+  Reading reading;
+  const NamedLinks read = read_links(scratch / "m.sssom.tsv", reading);
+  EXPECT_THAT(read.links,
+              ElementsAre(Link{read.nodes.find(graph.names[b]), read.nodes.find(graph.names[a]),
+                               Relation::broad_match}));
+}
+
+TEST(Sssom, SkipsNegatedRowsAndRefusesUnknownPrefixes) {
+  const Scratch scratch;
+  const std::string header =
+      "# curie_map:\n#   x: 'urn:x:'\nobject_id\tsubject_id\tpredicate_id\tpredicate_modifier\n";
+  Reading reading;
+  const NamedLinks read = read_links(
+      scratch.write("a.tsv",
+                    header + "x:a\tx:b\tskos:exactMatch\nx:a\tx:c\tskos:exactMatch\tNot\n"),
+      reading);
+  EXPECT_EQ(read.links.size(), 1);
+  EXPECT_TRUE(read.exact_match);
+  EXPECT_THAT(refusal([&] {
+                read_links(scratch.write("b.tsv", header + "y:a\tx:b\towl:sameAs\n"), reading);
+              }),
+              AllOf(HasSubstr("b.tsv:4:"), HasSubstr("curie_map")));
+}
+
+TEST(NameList, DropsWhatEditorsAndSpreadsheetsAdd) {
+  const Scratch scratch;
+  Reading reading;
+  EXPECT_THAT(
+      read_name_list(scratch.write("t.txt", "# new\r\n urn:a \r\n\r\n\"urn:b,c\";\r\nurn:d,e"),
+                     reading),
+      ElementsAre("urn:a", "urn:b,c", "urn:d,e"));
+}
+
+TEST(Npy, HasItsValuesAfterAHeaderOf128Bytes) {
+  const Scratch scratch;
+  Matrix matrix(2, 3);
+  matrix(1, 2) = 1;
+  write_npy(scratch / "m.npy", matrix);
+  const std::string bytes = content_of(scratch / "m.npy");
+  EXPECT_THAT(bytes.substr(10, 118), AllOf(HasSubstr("'shape': (2, 3)"), testing::EndsWith(" \n")));
+  EXPECT_EQ(bytes.substr(128), std::string(22, '\0') + "\x80\x3f");
+}
+
+}  // namespace
+}  // namespace sameish
