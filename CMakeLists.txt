@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(sameish VERSION 0.1.0 LANGUAGES CXX)
 
+option(SAMEISH_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(SAMEISH_TESTS "Build the tests and the benchmarks" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -20,6 +21,10 @@ target_compile_features(sameish PUBLIC cxx_std_20)
 target_link_libraries(sameish PRIVATE sameish_dependencies)
 set_source_files_properties(src/core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SAMEISH_VERSION="${PROJECT_VERSION}")
+
+if(SAMEISH_CUDA)
+  include(cmake/cuda.cmake)
+endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(sameish_cli ${cli_sources})

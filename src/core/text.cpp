@@ -62,6 +62,11 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string byte_size(std::size_t bytes) {
+  const auto size = static_cast<double>(bytes);
+  return size < 1e9 ? fmt::format("{:.0f} MB", size / 1e6) : fmt::format("{:.1f} GB", size / 1e9);
+}
+
 void NearestSpelling::offer(std::string_view name) {
   const bool shares_local_name = local_name(name) == local_name(wanted_);
   if (best_shares_local_name_ && !shares_local_name) return;

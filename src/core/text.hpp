@@ -19,6 +19,9 @@ std::string_view local_name(std::string_view iri);
 /// "1 link", "2 links".
 std::string counted(std::size_t count, std::string_view noun);
 
+/// "12 MB", "7.3 GB".
+std::string byte_size(std::size_t bytes);
+
 /// Finds, among the names offered, the one that the fewest edits turn into `wanted`. A name with
 /// the same local name wins, since a wrong namespace is the usual slip.
 class NearestSpelling {

@@ -130,7 +130,6 @@ class SerdParser {
 
   [[noreturn]] void refuse_name(std::string_view name) {
     if (is_line_based(file_.format)) {
-      
       refuse_syntax(file_, line(), fmt::format("'{}' is not an IRI in angle brackets", name));
     }
     refuse({display_name(file_.path), line()},
@@ -170,9 +169,9 @@ void parse_lines(const RdfFile& file, TextBlock& block, KnowledgeGraph& graph) {
 void parse_rdf_text(const RdfFile& file, Reading& reading, KnowledgeGraph& graph) {
   TextStream stream(file.path, reading);
   if (!is_line_based(file.format)) {
-TextBlock block = stream.next();
-return SerdParser(file, graph).parse(block, &stream, 1);
-}
+    TextBlock block = stream.next();
+    return SerdParser(file, graph).parse(block, &stream, 1);
+  }
 
   // Each block becomes a small graph, and these are joined in order, so that nodes get the same
   // numbers on any number of threads.

@@ -5,8 +5,12 @@
 namespace sameish {
 
 Backend backend_for(Device device) {
-  if (device == Device::cuda) refuse("this build has no CUDA back end", "Use --device cpu");
-  return Backend::simd;
+  if (device == Device::cpu) return Backend::simd;
+  if constexpr (kHasCuda) {
+    cuda::require_device();
+    return Backend::cuda;
+  }
+  refuse("this build has no CUDA back end", "Use --device cpu, or build where nvcc is on the PATH");
 }
 
 }  // namespace sameish

@@ -26,6 +26,9 @@ SparseRows<Neighbour> nearest_rows(Backend backend, const Matrix& queries, const
 namespace reference {
 void nearest_rows(const Matrix& queries, const Matrix& items, std::size_t k, Neighbour* found);
 }
+namespace cuda {
+void nearest_rows(const Matrix& queries, const Matrix& items, std::size_t k, Neighbour* found);
+}
 namespace simd {
 void nearest_rows(const Matrix& queries, const Matrix& items, std::size_t k, Neighbour* found);
 }

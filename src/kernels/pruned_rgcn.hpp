@@ -56,7 +56,7 @@ class PrunedRgcn final : public RgcnPlan {
         shared_gradient_(shape_.shared_size()),
         self_(receivers_.nodes.size() * shape_.width),
         first_(rows_of(layout.table.deliver.forward), receivers_.trained * shape_.width),
-        messages_(most_terms(layout) * shape_.width),
+        messages_(layout.most_terms * shape_.width),
         deliver_first_(std::move(layout.table.deliver.forward)),
         table_(std::move(layout.table), shape_),
         embedding_(rows_of(layout.select.forward), trained_outputs_ * shape_.width),
@@ -203,12 +203,6 @@ class PrunedRgcn final : public RgcnPlan {
     typename Kernels::Products products;
   };
 
-  static std::size_t most_terms(const RgcnLayout& layout) {
-    std::size_t most = layout.table.term_relations.entries.size();
-    for (const HiddenLayout& layer : layout.hidden)
-      most = std::max(most, layer.collect.forward.rows());
-    return most;
-  }
   std::size_t rows_of(const WeightedRows& rows) const { return rows.rows() * shape_.width; }
   Activations& output_of(std::size_t layer) {
     return layer == 0 ? first_ : hidden_[layer - 1].output;

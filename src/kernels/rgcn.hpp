@@ -103,6 +103,9 @@ std::unique_ptr<RgcnPlan> plan_rgcn(Backend backend, const RgcnProblem& problem)
 namespace reference {
 std::unique_ptr<RgcnPlan> plan_rgcn(const RgcnProblem& problem);
 }
+namespace cuda {
+std::unique_ptr<RgcnPlan> plan_rgcn(const RgcnProblem& problem);
+}
 namespace simd {
 std::unique_ptr<RgcnPlan> plan_rgcn(const RgcnProblem& problem);
 }

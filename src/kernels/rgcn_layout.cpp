@@ -270,7 +270,32 @@ RgcnLayout lay_out(const RgcnProblem& problem) {
     rows = std::move(below);
   }
   layout.table = lay_out_table(problem, std::move(rows.list));
+  layout.most_terms = layout.table.term_relations.entries.size();
+  for (const HiddenLayout& layer : layout.hidden)
+    layout.most_terms = std::max(layout.most_terms, layer.collect.forward.rows());
   return layout;
+}
+
+std::size_t dense_bytes(const RgcnLayout& layout, const RgcnShape& shape) {
+  const NodeList& senders = layout.table.senders;
+  std::size_t rows = (senders.nodes.size() + 2 * senders.trained) * shape.bases +
+                     5 * layout.table.receivers.nodes.size() + layout.most_terms +
+                     6 * layout.select.forward.rows();
+  for (const HiddenLayout& layer : layout.hidden) {
+    rows += layer.collect.forward.rows() + 2 * layer.deliver.forward.rows() +
+            (layer.runs.size() + 3 * (shape.relations + 1)) * shape.width;
+  }
+  return (rows * shape.width + 4 * shape.shared_size()) * sizeof(float);
+}
+
+void for_each_sparse(const RgcnLayout& layout, FunctionRef<void(const WeightedRows&)> visit) {
+  std::vector<const SparseStep*> steps{&layout.table.deliver, &layout.select};
+  for (const HiddenLayout& layer : layout.hidden)
+    steps.insert(steps.end(), {&layer.collect, &layer.deliver});
+  for (const SparseStep* step : steps) {
+    visit(step->forward);
+    visit(step->backward);
+  }
 }
 
 }  // namespace sameish

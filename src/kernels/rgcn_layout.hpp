@@ -11,12 +11,13 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/function_ref.hpp"
 #include "core/sparse_rows.hpp"
 #include "kernels/rgcn.hpp"
 
 namespace sameish {
 
-struct Weighted {
+struct alignas(8) Weighted {
   std::uint32_t index;
   float weight;
 };
@@ -63,9 +64,16 @@ struct HiddenLayout {
 struct RgcnLayout {
   TableLayout table;
   std::vector<HiddenLayout> hidden;
-  SparseStep select;  ///< From the last layer's rows to the outputs.
+  std::size_t most_terms = 0;  ///< In any one layer.
+  SparseStep select;           ///< From the last layer's rows to the outputs.
 };
 
 RgcnLayout lay_out(const RgcnProblem& problem);
+
+/// The weights, moments, activations and gradients of a plan over this layout.
+std::size_t dense_bytes(const RgcnLayout& layout, const RgcnShape& shape);
+
+/// Calls `visit` for each of the layout's sparse matrices.
+void for_each_sparse(const RgcnLayout& layout, FunctionRef<void(const WeightedRows&)> visit);
 
 }  // namespace sameish

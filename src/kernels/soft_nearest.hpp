@@ -1,9 +1,5 @@
-// What the fast forms of the soft-nearest-neighbour loss share.
-//
-// Points are centred and scaled so that a pair's score, x·y - |x|²/2 - |y|²/2, is log2 of its
-// weight exp(-d²/T). A first pass sums each point's weights, and a second gives the gradient. No
-// score is above 0, so the sums can only underflow. A point whose partners are all so far that they
-// do is summed again, relative to its best scores.
+// What the fast forms of the soft-nearest-neighbour loss share. A pair's *score* is log2 of its
+// weight exp(-d²/T). A first pass sums each point's weights, and a second gives the gradient.
 #pragma once
 
 #include <cmath>
@@ -18,12 +14,7 @@ namespace sameish {
 
 /// The score of a padding point, and of a pair that is left out.
 inline constexpr float kNoScore = -1e30F;
-/// A point is far if the weights of its partners sum to less.
-inline constexpr float kFarWeight = 1e-18F;
-
-SAMEISH_ANYWHERE inline float score_scale(float inverse_temperature) {
-  return sqrtf(2 * 1.442695041F * inverse_temperature);
-}
+inline constexpr float kLog2E = 1.442695041F;
 
 /// One point's weights: 2^(score - shift), summed over its partners and over the other points.
 struct PointSums {
@@ -37,7 +28,7 @@ struct PointSums {
   }
   SAMEISH_ANYWHERE float loss() const {
     if (partner_shift == other_shift) return log1pf(others / partners);
-    return logf(total() / partners) + (other_shift - partner_shift) * 0.693147181F;
+    return logf(total() / partners) + (other_shift - partner_shift) / kLog2E;
   }
   /// The loss's slope in the natural logarithm of a pair's weight, per unit of shifted weight.
   SAMEISH_ANYWHERE float partner_slope() const { return -others / total() / partners; }

@@ -57,11 +57,11 @@ double summed_f1(const std::vector<Tally>& bands, const RelationCounts& held_out
   return sum;
 }
 
-/// From the commonest relation in each band, changes one band at a time while that helps. A relation
-/// under a quarter as common as that one is too seldom right to be named.
+/// From the commonest relation in each band, changes one band at a time while that helps. A
+/// relation under a quarter as common as that one is too seldom right to be named.
 void choose_relations(std::vector<Tally>& bands, const RelationCounts& held_out) {
   constexpr std::size_t kRarest = 4;
- const auto commonest = [](const RelationCounts& counts) {
+  const auto commonest = [](const RelationCounts& counts) {
     return static_cast<std::size_t>(std::ranges::max_element(counts) - counts.data());
   };
   for (Tally& band : bands)
@@ -69,7 +69,9 @@ void choose_relations(std::vector<Tally>& bands, const RelationCounts& held_out)
   for (bool improved = true; std::exchange(improved, false);) {
     for (Tally& band : bands) {
       for (std::size_t relation = 0; relation < kRelations.size(); ++relation) {
-        if (band.links[relation] == 0 || kRarest * band.links[relation] < std::ranges::max(band.links)) continue;
+        if (band.links[relation] == 0 ||
+            kRarest * band.links[relation] < std::ranges::max(band.links))
+          continue;
         const double before = summed_f1(bands, held_out);
         const std::size_t former = std::exchange(band.chosen, relation);
         if (summed_f1(bands, held_out) > before) {

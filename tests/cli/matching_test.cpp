@@ -156,7 +156,8 @@ TEST_F(Command, BadInputNamesItsCauseAndRemedy) {
 }
 
 TEST_F(Command, CudaWithNoCardIsRefused) {
-  EXPECT_THAT(error("CUDA_VISIBLE_DEVICES= " + match + "--device cuda -o out"), HasSubstr("--device cpu"));
+  EXPECT_THAT(error("CUDA_VISIBLE_DEVICES= " + match + "--device cuda -o out"),
+              HasSubstr("--device cpu"));
 }
 
 TEST_F(Command, SomeLinksOutsideTheGraphGiveAWarning) {

@@ -161,7 +161,7 @@ TEST(RdfReader, LeavesExternalEntitiesAlone) {
 TEST(NTriplesWriter, WritesWhatReadsBack) {
   const Scratch scratch;
   using namespace std::string_literals;
-const std::string text = "a \"quote\" \\ \n\r\t\x01 \0 日本"s;
+  const std::string text = "a \"quote\" \\ \n\r\t\x01 \0 日本"s;
   NTriplesWriter writer(scratch / "g.nt");
   writer.write("urn:x:é{a}", "urn:x:p", Literal{text, "en-gb", {}});
   writer.commit();

@@ -237,7 +237,8 @@ TEST(Rgcn, RefusesAModelThatWillNotFitCuda) {
     RgcnProblem problem = model.problem();
     problem.shape = {200'000, 256, 1, 1024, 256};
     problem.shared_weights.resize(problem.shape.shared_size());
-    EXPECT_THAT(refusal([&] { plan_rgcn(backend, problem); }), testing::ContainsRegex("needs [0-9.]+ GB on the GPU.*--bases"));
+    EXPECT_THAT(refusal([&] { plan_rgcn(backend, problem); }),
+                testing::ContainsRegex("needs [0-9.]+ GB on the GPU.*--bases"));
   });
 }
 

@@ -1,5 +1,9 @@
 // The soft-nearest-neighbour loss in tiles, with no n x n matrix. Each pair is visited once in each
 // pass, and adds to both its points.
+//
+// Points are centred and scaled so that a score is x·y - |x|²/2 - |y|²/2, a matrix product. No
+// score is above 0, so the sums can only underflow. A point whose partners are all so far that they
+// do is summed again, relative to its best scores.
 #if defined(SAMEISH_SIMD_SOFT_NEAREST) == defined(HWY_TARGET_TOGGLE)
 #ifdef SAMEISH_SIMD_SOFT_NEAREST
 #undef SAMEISH_SIMD_SOFT_NEAREST
@@ -30,7 +34,7 @@ class Loss {
   void evaluate(const float* points, const float* inverse_temperature, float* by_point,
                 float* by_inverse_temperature, float* loss) {
     if (labels_.anchors == 0) return;
-    const float scale = score_scale(*inverse_temperature);
+    const float scale = std::sqrt(2 * kLog2E * *inverse_temperature);
     if (!prepare(points, scale)) {
       *loss = std::numeric_limits<float>::quiet_NaN();
       return;
@@ -62,6 +66,8 @@ class Loss {
  private:
   static constexpr std::size_t kPanel = 64;
   static constexpr std::size_t kStrip = 32;
+  /// A point is far if the weights of its partners sum to less.
+  static constexpr float kFarWeight = 1e-18F;
 
   /// Returns false if a point is not finite.
   bool prepare(const float* points, float scale) {

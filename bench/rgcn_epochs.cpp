@@ -1,0 +1,92 @@
+// Times the R-GCN's epochs on the first fold of a study, stage by stage, and writes out the cut
+// graph and the split so that a peer can train on the same. bench/rgcn.py drives it.
+//
+//   bench_rgcn_epochs GRAPH CLASS G0 C0 cpu|cuda THREADS EPOCHS FOLDER LINKS...
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/statistics.hpp"
+#include "io/output_file.hpp"
+#include "jobs/study_design.hpp"
+
+namespace sameish {
+namespace {
+
+template <class Value>
+void write_array(const std::filesystem::path& path, const std::vector<Value>& values) {
+  write_file(path, {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)});
+}
+
+void write_problem(const RgcnProblem& problem, const std::filesystem::path& folder) {
+  write_array(folder / "offsets.u64", problem.neighbours.offsets);
+  write_array(folder / "neighbours.u64", problem.neighbours.entries);
+  write_array(folder / "outputs.u32", problem.outputs);
+  write_array(folder / "training.u32", problem.training_labels);
+  write_array(folder / "validation.u32", problem.validation_labels);
+}
+
+Json time_epochs(const RgcnProblem& problem, std::size_t epochs, Run& run) {
+  const auto plan = run.timed("plan", [&] { return plan_rgcn(run.backend(), problem); });
+  std::size_t steps = 0;
+  const auto epoch = [&] {
+    const Stopwatch watch;
+    plan->step(AdamStep(RgcnOptions().rate, ++steps));
+    plan->keep_embedding();
+    plan->forward();
+    return watch.seconds();
+  };
+  plan->forward();
+  epoch();
+  std::vector<double> seconds(epochs);
+  std::ranges::generate(seconds, epoch);
+
+  StageSeconds stages;
+  plan->time_stages(&stages);
+  for (std::size_t i = 0; i < epochs; ++i) epoch();
+  for (auto& [stage, total] : stages) total /= static_cast<double>(epochs);
+  Json findings{{"epoch_seconds", median(seconds)}, {"stage_seconds", stages}};
+  if constexpr (kHasCuda) {
+    if (run.backend() == Backend::cuda) findings["device_bytes"] = cuda::used_bytes();
+  }
+  return findings;
+}
+
+std::string benchmark(const std::vector<std::string>& arguments) {
+  StudyOptions options;
+  options.inputs.sources = {arguments.at(0)};
+  options.inputs.classes = {arguments.at(1)};
+  RunOptions run_options;
+  run_options.device = arguments.at(4) == "cuda" ? Device::cuda : Device::cpu;
+  run_options.threads = std::stoul(arguments.at(5));
+  const std::filesystem::path folder = arguments.at(7);
+  options.inputs.links.assign(arguments.begin() + 8, arguments.end());
+
+  return run_job("benchmark", run_options, [&](Run& run) {
+    MatchingTask task = read_task(options.inputs, run);
+    const Neighbourhood graph =
+        infer_and_cut(task, graph_variant(arguments.at(2)).rules, options.model.layers, run);
+    task.graph = {};
+    task.edges = {};
+    const GoldClustering gold(arguments.at(3), task, options, Random(0));
+    const RgcnProblem problem =
+        rgcn_problem(graph, gold.split(1), gold.labels(), options.model, Random(0));
+    write_problem(problem, folder);
+    Json findings = time_epochs(problem, std::stoul(arguments.at(6)), run);
+    findings.update({{"nodes", graph.nodes.size()},
+                     {"edges", graph.edges},
+                     {"relations", graph.relations},
+                     {"training_nodes", problem.training_labels.size()}});
+    return run.finish(Json::object(), findings);
+  });
+}
+
+}  // namespace
+}  // namespace sameish
+
+int main(int argc, char** argv) try {
+  fmt::print("{}\n", sameish::benchmark({argv + 1, argv + argc}));
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
