@@ -1,6 +1,6 @@
 """Times an R-GCN epoch beside PyG's RGCNConv and beside PyTorch pruned by hand.
 
-    pip install numpy torch torch_geometric
+    pip install numpy 'torch==2.11.*' torch_geometric
     python bench/rgcn.py                             # the pgx set under $SAMEISH_DATA
     python bench/rgcn.py --generated DIR --gold C0 --peers pruned
 

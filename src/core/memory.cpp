@@ -3,8 +3,15 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <cstring>
+#include <fstream>
 #include <new>
+#include <optional>
+#include <string>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace sameish {
 namespace {
@@ -12,7 +19,44 @@ namespace {
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::align_val_t kCacheLine{64};
 
+/// The number after the word `key` in one of the kernel's files, or with no key its first.
+std::optional<std::size_t> number_in(const std::string& path, std::string_view key = "") {
+  std::ifstream file(path);
+  for (std::string word; word != key && file >> word;) {
+  }
+  std::size_t number = 0;
+  return file >> number ? std::optional(number) : std::nullopt;
+}
+
 }  // namespace
+
+std::size_t available_memory_bytes() {
+  constexpr std::size_t kKibibyte = 1024;
+  const auto held = [](std::string_view key) {
+    return number_in("/proc/self/status", key).value_or(0) * kKibibyte;
+  };
+  std::size_t available =
+      number_in("/proc/meminfo", "MemAvailable:").value_or(SIZE_MAX / kKibibyte) * kKibibyte;
+  const auto limit_to = [&](std::size_t limit, std::size_t used) {
+    available = std::min(available, limit - std::min(limit, used));
+  };
+  for (const char* path :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    limit_to(number_in(path).value_or(SIZE_MAX), held("VmRSS:"));
+  }
+  rlimit address_space{};
+  getrlimit(RLIMIT_AS, &address_space);
+  limit_to(address_space.rlim_cur, held("VmSize:"));
+  return available;
+}
+
+void require_memory(std::size_t bytes, std::string_view remedy) {
+  const std::size_t available = available_memory_bytes();
+  if (bytes <= available) return;
+  refuse("this job needs " + byte_size(bytes) + " more memory, and only " + byte_size(available) +
+             " is free",
+         remedy);
+}
 
 std::size_t peak_memory_bytes() {
   rusage usage{};

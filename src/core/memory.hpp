@@ -2,12 +2,20 @@
 
 #include <cstddef>
 #include <memory>
+#include <string_view>
 #include <type_traits>
 
 namespace sameish {
 
 /// The most memory that this process has held.
 std::size_t peak_memory_bytes();
+
+/// What this process can still take: the least that the machine, its container and its ulimit
+/// allow.
+std::size_t available_memory_bytes();
+
+/// Refuses a job that needs `bytes` more than it has, and cannot get them.
+void require_memory(std::size_t bytes, std::string_view remedy);
 
 struct FreeZeroed {
   std::size_t bytes = 0;

@@ -56,7 +56,10 @@ std::variant<NamedLinks, NamedLabels> read_links_or_labels(const fs::path& path,
     TableReader table(path, reading);
     if (!table.next())
       refuse({display_name(path)}, "this file has no rows", "Check that it is the right file");
-    if (!is_sssom(table)) return read_labels(table);
+    const bool declared =
+        ascii_lower(path.filename().string()).find(".sssom") != std::string::npos ||
+        table.preamble().find("curie_map") != std::string::npos;
+    if (!declared && !is_sssom(table)) return read_labels(table);
     read_sssom(table, graph);
   } else {
     read_rdf(path, reading, graph);

@@ -72,6 +72,8 @@ std::vector<RdfFormat> read_rdf(const fs::path& path, Reading& reading, Knowledg
     const RdfFile file{name, rdf_format_of(name, reading.format), file_iri(name),
                        fmt::format("_:f{}_", reading.inputs.size() + 1)};
     (file.format == RdfFormat::rdf_xml ? parse_rdf_xml : parse_rdf_text)(file, reading, graph);
+    if (reading.inputs.back().bytes == 0)
+      reading.warn(fmt::format("{}: this file is empty", display_name(name)));
     formats.push_back(file.format);
   }
   return formats;

@@ -105,6 +105,12 @@ bool is_sssom(const TableReader& table) {
 }
 
 void read_sssom(TableReader& table, KnowledgeGraph& graph) {
+  const Place start = table.place();
+  while (!is_sssom(table)) {
+    if (!table.next())
+      refuse(start, "no row names the SSSOM columns",
+             "Add a header with subject_id, predicate_id and object_id");
+  }
   const PrefixMap prefixes = read_curie_map(table);
   const auto node_in = [&](std::size_t column) {
     const std::string_view curie = trimmed(table.cell(column));

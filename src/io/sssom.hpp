@@ -13,7 +13,8 @@ namespace sameish {
 /// Whether the row that `table` is at is an SSSOM header.
 bool is_sssom(const TableReader& table);
 
-/// Adds a triple for each mapping below that header, except negated ones.
+/// Looks for that header from the present row on, and adds a triple for each mapping below it,
+/// except negated ones.
 void read_sssom(TableReader& table, KnowledgeGraph& graph);
 
 struct Mapping {

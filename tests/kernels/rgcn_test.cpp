@@ -231,16 +231,16 @@ void keeps_the_temperature_positive(Backend backend) {
 }
 TEST_FAST_BACKENDS(Rgcn, KeepsTheTemperaturePositive, keeps_the_temperature_positive)
 
-TEST(Rgcn, RefusesAModelThatWillNotFitCuda) {
-  on_cuda([](Backend backend) {
-    Model model = random_model({{200'000, 1, 1, 16, 1}, 4, 200'000, 0, 9});
-    RgcnProblem problem = model.problem();
-    problem.shape = {200'000, 256, 1, 1024, 256};
-    problem.shared_weights.resize(problem.shape.shared_size());
-    EXPECT_THAT(refusal([&] { plan_rgcn(backend, problem); }),
-                testing::ContainsRegex("needs [0-9.]+ GB on the GPU.*--bases"));
-  });
+void refuses_a_model_that_will_not_fit(Backend backend) {
+  const Model model = random_model({{30'000, 1, 1, 16, 1}, 4, 30'000, 0, 9});
+  RgcnProblem problem = model.problem();
+  problem.shape = {30'000, 1, 1, 1024, 100'000};  // Tens of terabytes.
+  problem.shared_weights.resize(problem.shape.shared_size());
+  EXPECT_THAT(refusal([&] { plan_rgcn(backend, problem); }),
+              testing::ContainsRegex("needs [0-9.]+ GB .*--bases"));
 }
+TEST(Rgcn, RefusesAModelThatWillNotFitSimd) { refuses_a_model_that_will_not_fit(Backend::simd); }
+TEST(Rgcn, RefusesAModelThatWillNotFitCuda) { on_cuda(refuses_a_model_that_will_not_fit); }
 
 void repeats_to_the_bit(Backend backend) {
   const Model model = random_model({{5000, 12, 3, 16, 4}, 4, 1100, 300, 30});

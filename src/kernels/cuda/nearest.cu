@@ -127,7 +127,7 @@ __global__ void measure_exactly(std::size_t count, Rows queries, Rows items, uns
 void nearest_rows(const Matrix& queries, const Matrix& items, std::size_t k, Neighbour* found) {
   const std::size_t capacity = std::min(k + kSpare, items.rows());
   std::vector<Neighbour> kept(queries.rows() * capacity);
-  require_memory(
+  require_card_memory(
       queries.values().size_bytes() + items.values().size_bytes() + kept.size() * sizeof(Neighbour),
       "Use --device cpu");
   const Array<float> query_values(queries.values());

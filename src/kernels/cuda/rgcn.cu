@@ -45,7 +45,7 @@ std::unique_ptr<RgcnPlan> plan_rgcn(const RgcnProblem& problem) {
                       Loss::bytes(problem.training_labels.size(), width) +
                       Loss::bytes(problem.validation_labels.size(), width);
   for_each_sparse(layout, [&](const WeightedRows& rows) { bytes += Sums::bytes(rows, width); });
-  require_memory(bytes, "Lower --bases, --width or --layers, or use --device cpu");
+  require_card_memory(bytes, "Lower --bases, --width or --layers, or use --device cpu");
   return std::make_unique<PrunedRgcn<Kernels>>(problem, std::move(layout));
 }
 

@@ -47,7 +47,7 @@ void require_device() {
 
 std::size_t used_bytes() { return card_memory().used; }
 
-void require_memory(std::size_t bytes, std::string_view remedy) {
+void require_card_memory(std::size_t bytes, std::string_view remedy) {
   const std::size_t free = card_memory().free;
   if (bytes <= free) return;
   refuse(

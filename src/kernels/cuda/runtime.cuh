@@ -21,7 +21,7 @@ inline constexpr unsigned kBlockThreads = 256;
 void check(cudaError_t status, std::source_location place = std::source_location::current());
 
 /// Refuses a job that needs more than the card has free.
-void require_memory(std::size_t bytes, std::string_view remedy);
+void require_card_memory(std::size_t bytes, std::string_view remedy);
 
 template <class Value>
 void upload(std::span<const Value> from, Value* to) {

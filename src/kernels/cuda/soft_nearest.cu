@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "kernels/cuda/reductions.cuh"
 #include "kernels/cuda/soft_nearest.cuh"
 
 namespace sameish::cuda {
@@ -84,11 +85,13 @@ __global__ void sum_weights(Points points, PointSums* slice_sums) {
 #pragma unroll 4
   for (unsigned other = anchor.begin; other < anchor.end; ++other) {
     const float score = anchor.score(anchor.squared_distance(other));
-    if (__ldg(points.labels + other) != anchor.label) {
-      accumulate(sums.others, sums.other_shift, 1, score);
-    } else if (other != anchor.index) {
-      accumulate(sums.partners, sums.partner_shift, 1, score);
-    }
+    const bool partners = __ldg(points.labels + other) == anchor.label;
+    // Selected rather than branched on, since a warp mostly holds both kinds.
+    float sum = partners ? sums.partners : sums.others;
+    float shift = partners ? sums.partner_shift : sums.other_shift;
+    accumulate(sum, shift, 1, score);
+    if (!partners) sums = {sums.partners, sum, sums.partner_shift, shift};
+    if (partners && other != anchor.index) sums = {sum, sums.others, shift, sums.other_shift};
   }
   slice_sums[std::size_t{blockIdx.y} * points.count + anchor.index] = sums;
 }
@@ -116,8 +119,8 @@ __device__ float slope_at(Quad slopes, bool partners, float score) {
 }
 
 template <bool Narrow>
-__global__ void sum_pulls(Points points, const Quad* __restrict__ slopes, Quad* slice_pulls,
-                          float* slice_stretches) {
+__global__ void sum_pulls(Points points, const Quad* __restrict__ slopes, float mean,
+                          Quad* slice_pulls, float* slice_stretches) {
   if (thread_index() >= points.count) return;
   Anchor<Narrow> anchor(points);
   const Quad own_slopes = slopes[anchor.index];
@@ -134,32 +137,12 @@ __global__ void sum_pulls(Points points, const Quad* __restrict__ slopes, Quad* 
     stretch = fmaf(slope, distance, stretch);
   }
   const std::size_t at = std::size_t{blockIdx.y} * points.count + anchor.index;
-  for (unsigned q = 0; q < kBlockQuads; ++q)
-    slice_pulls[at * points.row_quads + blockIdx.z * kBlockQuads + q] = pull[q];
+  for (unsigned q = 0; q < kBlockQuads; ++q) {
+    Quad gradient{};
+    add_scaled(gradient, 2 * mean * *points.inverse_temperature, pull[q]);
+    slice_pulls[at * points.row_quads + blockIdx.z * kBlockQuads + q] = gradient;
+  }
   if (blockIdx.z == 0) slice_stretches[at] = stretch;
-}
-
-/// Adds up `slices` arrays of `count`, times `factor` and times `*scale` if there is one.
-__global__ void join_slices(std::size_t count, unsigned slices, const float* parts, float factor,
-                            const float* scale, float* out) {
-  const std::size_t at = thread_index();
-  if (at >= count) return;
-  float sum = 0;
-#pragma unroll 8
-  for (unsigned slice = 0; slice < slices; ++slice) sum += parts[slice * count + at];
-  out[at] = sum * factor * (scale == nullptr ? 1 : *scale);
-}
-
-/// One block.
-__global__ void total(const float* terms, std::size_t count, double factor, float* out) {
-  __shared__ double warp_sums[kWarp];
-  double sum = 0;
-  for (std::size_t at = threadIdx.x; at < count; at += blockDim.x) sum += terms[at];
-  sum = warp_sum(sum);
-  if (threadIdx.x % kWarp == 0) warp_sums[threadIdx.x / kWarp] = sum;
-  __syncthreads();
-  sum = warp_sum(warp_sums[threadIdx.x % kWarp]);
-  if (threadIdx.x == 0) *out = static_cast<float>(sum * factor);
 }
 
 }  // namespace
@@ -196,17 +179,16 @@ void Loss::evaluate(const float* points, const float* inverse_temperature, float
                 slice_sums_.data());
   launch(settle_points, count_, slices, slice_sums_.data(), has_partner_.data(), slopes_.data(),
          terms_.data());
-  launch_blocks(total, 1, kWarp * kWarp, terms_.data(), count_, mean, loss);
+  total(terms_.data(), count_, mean, loss);
   if (by_point == nullptr) return;
 
   grid.z = all.row_quads / kBlockQuads;
   launch_blocks(narrow ? sum_pulls<true> : sum_pulls<false>, grid, kThreads, all, slopes_.data(),
-                quads(slice_pulls_.data()), terms_.data());
-  launch(join_slices, count_ * width_, slices, slice_pulls_.data(), static_cast<float>(2 * mean),
-         inverse_temperature, by_point);
-  launch(join_slices, count_, slices, terms_.data(), 1.0F, nullptr, terms_.data());
+                static_cast<float>(mean), quads(slice_pulls_.data()), terms_.data());
+  join_slices(slice_pulls_.data(), slices, count_ * width_, by_point);
+  join_slices(terms_.data(), slices, count_, terms_.data());
   // Each pair was seen from both its points.
-  launch_blocks(total, 1, kWarp * kWarp, terms_.data(), count_, -mean / 2, by_inverse_temperature);
+  total(terms_.data(), count_, -mean / 2, by_inverse_temperature);
 }
 
 }  // namespace sameish::cuda

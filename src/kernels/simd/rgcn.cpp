@@ -39,7 +39,10 @@ struct Kernels {
 };
 
 std::unique_ptr<RgcnPlan> plan_rgcn(const RgcnProblem& problem) {
-  return std::make_unique<PrunedRgcn<Kernels>>(problem, lay_out(problem));
+  RgcnLayout layout = lay_out(problem);
+  require_memory(dense_bytes(layout, problem.shape),
+                 "Lower --bases, --width or --layers, or match fewer targets");
+  return std::make_unique<PrunedRgcn<Kernels>>(problem, std::move(layout));
 }
 
 }  // namespace sameish::simd::HWY_NAMESPACE
