@@ -16,6 +16,7 @@
 namespace sameish {
 namespace {
 
+constexpr std::size_t kKibibyte = 1024;
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::align_val_t kCacheLine{64};
 
@@ -28,13 +29,13 @@ std::optional<std::size_t> number_in(const std::string& path, std::string_view k
   return file >> number ? std::optional(number) : std::nullopt;
 }
 
+std::size_t own_memory(std::string_view key) {
+  return number_in("/proc/self/status", key).value_or(0) * kKibibyte;
+}
+
 }  // namespace
 
 std::size_t available_memory_bytes() {
-  constexpr std::size_t kKibibyte = 1024;
-  const auto held = [](std::string_view key) {
-    return number_in("/proc/self/status", key).value_or(0) * kKibibyte;
-  };
   std::size_t available =
       number_in("/proc/meminfo", "MemAvailable:").value_or(SIZE_MAX / kKibibyte) * kKibibyte;
   const auto limit_to = [&](std::size_t limit, std::size_t used) {
@@ -42,11 +43,11 @@ std::size_t available_memory_bytes() {
   };
   for (const char* path :
        {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    limit_to(number_in(path).value_or(SIZE_MAX), held("VmRSS:"));
+    limit_to(number_in(path).value_or(SIZE_MAX), own_memory("VmRSS:"));
   }
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
-  limit_to(address_space.rlim_cur, held("VmSize:"));
+  limit_to(address_space.rlim_cur, own_memory("VmSize:"));
   return available;
 }
 
@@ -59,9 +60,8 @@ void require_memory(std::size_t bytes, std::string_view remedy) {
 }
 
 std::size_t peak_memory_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<std::size_t>(usage.ru_maxrss) * 1024;
+  // getrusage would count what the parent held before it started this program.
+  return own_memory("VmHWM:");
 }
 
 std::unique_ptr<void, FreeZeroed> allocate_zeroed(std::size_t bytes) {

@@ -20,6 +20,8 @@ Run::Run(std::string job, const RunOptions& options)
                [this](const std::string& message) { warn(message); },
                {}} {}
 
+Run::StageTimer::~StageTimer() { stage = {stage.seconds + watch.seconds(), peak_memory_bytes()}; }
+
 void Run::warn(const std::string& message) {
   warnings_.push_back(message);
   if (options_.on_warning) options_.on_warning(message);
@@ -52,9 +54,11 @@ std::string Run::finish(const Json& job_options, const Json& findings, ResultFol
   if (folder != nullptr) summary["files"] = folder->files();
   summary.update(findings);
   const auto rounded = [](double seconds) { return std::round(seconds * 1e3) / 1e3; };
-  for (const auto& [stage, seconds] : seconds_) summary["seconds"][stage] = rounded(seconds);
+  for (const auto& [name, stage] : stages_) summary["seconds"][name] = rounded(stage.seconds);
   summary["seconds"]["total"] = rounded(watch_.seconds());
   summary["peak_memory_bytes"] = peak_memory_bytes();
+  for (const auto& [name, stage] : stages_)
+    summary["peak_memory_bytes_by_stage"][name] = stage.peak_memory;
   summary["warnings"] = warnings_;
 
   // A path need not be UTF-8.

@@ -36,11 +36,7 @@ class Run {
   template <class Work>
   auto timed(const std::string& stage, const Work& work) {
     progress(stage)(0, 0);
-    struct Timer {
-      double& total;
-      Stopwatch watch;
-      ~Timer() { total += watch.seconds(); }
-    } const timer{seconds_[stage], {}};
+    const StageTimer timer{stages_[stage], {}};
     return work();
   }
 
@@ -52,12 +48,22 @@ class Run {
                      ResultFolder* folder = nullptr) const;
 
  private:
+  struct Stage {
+    double seconds = 0;
+    std::size_t peak_memory = 0;  ///< Of the process, up to the stage's last end.
+  };
+  struct StageTimer {
+    Stage& stage;
+    Stopwatch watch;
+    ~StageTimer();
+  };
+
   std::string job_;
   const RunOptions& options_;
   Backend backend_;
   Reading reading_;
   Stopwatch watch_;
-  std::map<std::string, double> seconds_;
+  std::map<std::string, Stage> stages_;
   std::vector<std::string> warnings_;
 };
 
