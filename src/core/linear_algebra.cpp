@@ -1,0 +1,208 @@
+#include "core/linear_algebra.hpp"
+
+#include <cblas.h>
+#include <lapack.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "core/parallel.hpp"
+
+namespace sameish {
+namespace {
+
+constexpr std::size_t kTileRows = 128;
+constexpr std::size_t kTallRows = 2048;
+
+/// A size as BLAS takes it. Every call passes here first, which keeps BLAS's own threads idle.
+int blas_size(std::size_t size) {
+  [[maybe_unused]] static const bool single_threaded = (openblas_set_num_threads(1), true);
+  return static_cast<int>(size);
+}
+
+void mirror_lower_triangle(Matrix& square) {
+  constexpr std::size_t kSide = 16;
+  parallel_ranges(square.rows(), kSide, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t j = begin; j < square.rows(); ++j) {
+      for (std::size_t i = begin; i < std::min(j, end); ++i) square(i, j) = square(j, i);
+    }
+  });
+}
+
+}  // namespace
+
+Square Square::transposed() const {
+  Square result(size_);
+  for (std::size_t i = 0; i < size_; ++i) {
+    for (std::size_t j = 0; j < size_; ++j) result(j, i) = (*this)(i, j);
+  }
+  return result;
+}
+
+Matrix Square::to_floats() const {
+  Matrix result(size_, size_);
+  std::ranges::transform(values_, result.values().begin(),
+                         [](double value) { return static_cast<float>(value); });
+  return result;
+}
+
+Square product(const Square& a, const Square& b) {
+  Square result(a.size());
+  const int n = blas_size(a.size());
+  parallel_ranges(a.size(), kTileRows, [&](std::size_t begin, std::size_t end) {
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, blas_size(end - begin), n, n, 1,
+                &a.values()[begin * a.size()], n, b.values().data(), n, 0, &result(begin, 0), n);
+  });
+  return result;
+}
+
+Matrix product(const Matrix& a, const Matrix& b) {
+  Matrix result(a.rows(), b.columns());
+  const int depth = blas_size(a.columns());
+  const int width = blas_size(b.columns());
+  if (depth == 0 || width == 0) return result;
+  const std::size_t grain = a.rows() > 8 * kTallRows ? kTallRows : kTileRows;
+  parallel_ranges(a.rows(), grain, [&](std::size_t begin, std::size_t end) {
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, blas_size(end - begin), width, depth, 1,
+                a.row(begin).data(), depth, b.values().data(), width, 0, &result(begin, 0), width);
+  });
+  return result;
+}
+
+Square inner_products(const Matrix& a, const Matrix& b) {
+  constexpr std::size_t kMostParts = 64;
+  constexpr std::size_t kRowsAtOnce = 256;
+  const std::size_t width = a.columns();
+  const int n = blas_size(width);
+  const std::size_t grain = std::max(2 * kRowsAtOnce, ceil_div(a.rows(), kMostParts));
+  std::vector<Square> parts(ceil_div(a.rows(), grain), Square(width));
+  parallel_ranges(a.rows(), grain, [&](std::size_t begin, std::size_t end) {
+    std::vector<double> left;
+    std::vector<double> right;
+    for (std::size_t first = begin; first < end; first += kRowsAtOnce) {
+      const std::size_t rows = std::min(kRowsAtOnce, end - first);
+      left.assign(a.row(first).data(), a.row(first).data() + rows * width);
+      right.assign(b.row(first).data(), b.row(first).data() + rows * width);
+      cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, n, n, blas_size(rows), 1, left.data(), n,
+                  right.data(), n, 1, parts[begin / grain].values().data(), n);
+    }
+  });
+  Square sum(width);
+  for (const Square& part : parts) {
+    std::ranges::transform(sum.values(), part.values(), sum.values().begin(), std::plus());
+  }
+  return sum;
+}
+
+Matrix outer_products(const Matrix& a) {
+  Matrix result(a.rows(), a.rows());
+  const int depth = blas_size(a.columns());
+  parallel_ranges(a.rows(), kTileRows / 2, [&](std::size_t begin, std::size_t end) {
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, blas_size(a.rows() - begin),
+                blas_size(end - begin), depth, 1, a.row(begin).data(), depth, a.row(begin).data(),
+                depth, 0, &result(begin, begin), blas_size(a.rows()));
+  });
+  mirror_lower_triangle(result);
+  return result;
+}
+
+void normalise_rows(Matrix& matrix) {
+  parallel_ranges(matrix.rows(), kTallRows, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      double squares = 0;
+      for (const double value : matrix.row(i)) squares += value * value;
+      if (squares == 0) continue;
+      const double factor = 1 / std::sqrt(squares);
+      for (float& value : matrix.row(i)) value = static_cast<float>(value * factor);
+    }
+  });
+}
+
+Matrix orthonormalised(const Matrix& tall) {
+  // Whitening by the eigenvectors of the columns' correlations cannot break down, as Cholesky can.
+  constexpr double kLeastEigenvalue = 1e-13;
+  const std::size_t width = tall.columns();
+  Square gram = inner_products(tall, tall);
+  std::vector<double> scale(width);
+  for (std::size_t i = 0; i < width; ++i) scale[i] = gram(i, i) > 0 ? 1 / std::sqrt(gram(i, i)) : 0;
+  for (std::size_t i = 0; i < width; ++i) {
+    for (std::size_t j = 0; j < width; ++j) gram(i, j) *= scale[i] * scale[j];
+  }
+  Square whitening = spectrum_of(std::move(gram)).map([](double value) {
+    return 1 / std::sqrt(std::max(value, double{kLeastEigenvalue}));
+  });
+  for (std::size_t i = 0; i < width; ++i) {
+    for (std::size_t j = 0; j < width; ++j) whitening(i, j) *= scale[i];
+  }
+  return product(tall, whitening.to_floats());
+}
+
+Square Spectrum::combine(std::span<const double> weights) const {
+  Square weighted = vectors.transposed();
+  for (std::size_t i = 0; i < weighted.size(); ++i) {
+    for (std::size_t j = 0; j < weighted.size(); ++j) weighted(i, j) *= weights[j];
+  }
+  return product(weighted, vectors);
+}
+
+Square Spectrum::map(FunctionRef<double(double)> function) const {
+  std::vector<double> mapped(values.size());
+  std::ranges::transform(values, mapped.begin(), function);
+  return combine(mapped);
+}
+
+// LAPACK stores column after column, so its upper triangle is our lower one.
+
+Spectrum spectrum_of(Square symmetric) {
+  const std::size_t size = symmetric.size();
+  const int n = blas_size(size);
+  std::vector<double> values(size);
+  std::vector<double> work(1 + 70 * size + 2 * size * size);
+  std::vector<int> integer_work(3 + 5 * size);
+  const int work_size = blas_size(work.size());
+  const int integer_size = blas_size(integer_work.size());
+  int info = 0;
+  LAPACK_dsyevd("V", "L", &n, symmetric.values().data(), &n, values.data(), work.data(), &work_size,
+                integer_work.data(), &integer_size, &info);
+  if (info != 0) throw std::runtime_error("an eigendecomposition did not converge.");
+  return {std::move(values), std::move(symmetric)};
+}
+
+Square inverse_cholesky_factor(Square symmetric) {
+  const int n = blas_size(symmetric.size());
+  int info = 0;
+  LAPACK_dpotrf("L", &n, symmetric.values().data(), &n, &info);
+  if (info == 0) LAPACK_dtrtri("L", "N", &n, symmetric.values().data(), &n, &info);
+  if (info != 0) return {};
+  for (std::size_t i = 0; i < symmetric.size(); ++i) std::fill_n(&symmetric(i, 0), i, 0.0);
+  return symmetric;
+}
+
+Cholesky::Cholesky(Matrix symmetric) : factor_(std::move(symmetric)) {
+  const int n = blas_size(factor_.rows());
+  int info = 0;
+  LAPACK_spotrf("U", &n, factor_.values().data(), &n, &info);
+  succeeded_ = info == 0;
+}
+
+Matrix Cholesky::solve(const Matrix& right) const {
+  Matrix solution = right;
+  const int n = blas_size(factor_.rows());
+  const int width = blas_size(right.columns());
+  for (const CBLAS_TRANSPOSE turn : {CblasNoTrans, CblasTrans}) {
+    cblas_strsm(CblasRowMajor, CblasLeft, CblasLower, turn, CblasNonUnit, n, width, 1,
+                factor_.values().data(), n, solution.values().data(), width);
+  }
+  return solution;
+}
+
+Matrix Cholesky::inverse() && {
+  const int n = blas_size(factor_.rows());
+  int info = 0;
+  LAPACK_spotri("U", &n, factor_.values().data(), &n, &info);
+  mirror_lower_triangle(factor_);
+  return std::move(factor_);
+}
+
+}  // namespace sameish

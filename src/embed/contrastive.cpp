@@ -1,0 +1,135 @@
+#include "embed/contrastive.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/linear_algebra.hpp"
+#include "group/kmeans.hpp"
+
+namespace sameish {
+namespace {
+
+/// With ZᵀZ = N·I, K clusters lie √(2K) apart, where above K = 5 every similarity vanishes.
+double embedding_scale(std::size_t nodes, std::size_t k) {
+  return std::sqrt(static_cast<double>(nodes) * std::min(1.0, 5 / static_cast<double>(k)));
+}
+
+Matrix scaled(Matrix matrix, double factor) {
+  for (float& value : matrix.values()) value *= static_cast<float>(factor);
+  return matrix;
+}
+
+void add_to(Matrix& sum, const Matrix& term) {
+  std::ranges::transform(sum.values(), term.values(), sum.values().begin(), std::plus());
+}
+
+/// Takes a gradient by Z = s·X·R⁻¹ back to X. `whitening` is s·R⁻¹.
+Matrix through_constraint(Matrix gradient, const Matrix& embedding, const Matrix& whitening,
+                          double scale) {
+  Square overlap = inner_products(gradient, embedding);
+  for (std::size_t i = 0; i < overlap.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) overlap(j, i) = overlap(i, j);
+  }
+  add_to(gradient, product(embedding, scaled(overlap.to_floats(), -1 / (scale * scale))));
+  return product(gradient, whitening.transposed());
+}
+
+class AdamSteps {
+ public:
+  AdamSteps(std::size_t size, double rate) : mean_(size), square_(size), rate_(rate) {}
+
+  void take(std::span<float> values, std::span<const float> gradient) {
+    ++steps_;
+    const auto rate = static_cast<float>(rate_ / (1 - std::pow(0.9, steps_)));
+    const auto unbias = static_cast<float>(1 / (1 - std::pow(0.999, steps_)));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      mean_[i] += 0.1F * (gradient[i] - mean_[i]);
+      square_[i] += 0.001F * (gradient[i] * gradient[i] - square_[i]);
+      values[i] -= rate * mean_[i] / (std::sqrt(square_[i] * unbias) + 1e-8F);
+    }
+  }
+
+ private:
+  std::vector<float> mean_;
+  std::vector<float> square_;
+  double rate_;
+  double steps_ = 0;
+};
+
+}  // namespace
+
+ContrastiveObjective::ContrastiveObjective(Backend backend, SparseMatrix graph,
+                                           const PenaltyWeights& gamma)
+    : gamma_(gamma.scaled_to(graph.rows())), plan_(plan_contrastive(backend, std::move(graph))) {}
+
+ContrastiveObjective::Evaluation ContrastiveObjective::at(const Matrix& free,
+                                                          const Labels& groups) {
+  const std::size_t k = free.columns();
+  const double scale = embedding_scale(free.rows(), k);
+  const Square inverse_factor = inverse_cholesky_factor(inner_products(free, free));
+  if (inverse_factor.size() == 0) return {};
+  const Matrix whitening = scaled(inverse_factor.to_floats(), scale);
+  Matrix embedding = product(free, whitening);
+
+  const bool exact = groups.empty();
+  const Labels landmark_of = exact ? indices_below(free.rows()) : groups;
+  std::vector<float> counts(*std::ranges::max_element(landmark_of) + 1);
+  for (const std::uint32_t landmark : landmark_of) ++counts[landmark];
+  const Matrix landmarks = cluster_means(embedding, landmark_of, counts.size());
+
+  ContrastiveTerm term = plan_->contrast(embedding, landmarks, counts);
+  const Matrix induced = plan_->similarities(landmarks);
+  const Penalty penalty = exact ? exact_penalty(induced, k, gamma_, lowest_eigenvectors_)
+                                : quantised_penalty(induced, counts, k, gamma_);
+  add_to(term.landmark_gradient, plan_->similarity_gradient(landmarks, penalty.slopes));
+  for (std::size_t i = 0; i < free.rows(); ++i) {
+    for (std::size_t d = 0; d < k; ++d) {
+      term.node_gradient(i, d) +=
+          term.landmark_gradient(landmark_of[i], d) / counts[landmark_of[i]];
+    }
+  }
+  Matrix gradient = through_constraint(std::move(term.node_gradient), embedding, whitening, scale);
+  const double total =
+      term.value + gamma_.resistance * penalty.resistance + gamma_.community * penalty.community;
+  return {{term.value, penalty.resistance, penalty.community, total},
+          std::move(embedding),
+          std::move(gradient)};
+}
+
+std::size_t landmark_count(std::size_t k) { return std::max<std::size_t>(128, 4 * k); }
+
+ContrastiveEmbedding embed_contrastive(Backend backend, SparseMatrix graph, const Matrix& start,
+                                       const ContrastiveOptions& options, Random random,
+                                       const OnProgress& progress) {
+  constexpr std::size_t kStepsPerRefresh = 10;
+  const std::size_t nodes = start.rows();
+  const std::size_t landmarks = landmark_count(start.columns());
+  const bool exact = nodes <= std::max(options.most_exact_nodes, landmarks);
+  ContrastiveObjective objective(backend, std::move(graph), options.gamma);
+  Matrix free = scaled(orthonormalised(start), embedding_scale(nodes, start.columns()));
+  AdamSteps adam(free.values().size(), options.rate);
+
+  ContrastiveEmbedding best{free, {}, {}, exact ? 0 : landmarks};
+  Matrix latest = free;
+  Labels groups;
+  for (std::size_t step = 0; step <= options.steps; ++step) {
+    progress(step, options.steps);
+    if (!exact && step % kStepsPerRefresh == 0) {
+      groups = kmeans(latest, landmarks, random.fork(step), {.starts = 1, .rounds = 3}).labels;
+    }
+    ContrastiveObjective::Evaluation now = objective.at(free, groups);
+    if (now.embedding.rows() == 0 || !std::isfinite(now.terms.total)) break;
+    latest = std::move(now.embedding);
+    if (step == 0) best.start = now.terms;
+    // Between refreshes the landmarks go stale, and the objective reads too low.
+    const bool comparable = exact || step % kStepsPerRefresh == 0 || step == options.steps;
+    if (step == 0 || (comparable && now.terms.total < best.end.total)) {
+      best.end = now.terms;
+      best.embedding = latest;
+    }
+    adam.take(free.values(), now.gradient.values());
+  }
+  return best;
+}
+
+}  // namespace sameish

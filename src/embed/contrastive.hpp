@@ -1,0 +1,66 @@
+// The embedding Z that minimises J + γ₁·R_eff + γ₂·R_com. J draws neighbours together and pushes
+// all others apart, and the regularisers act on the graph SIM(z_i, z_j) that Z induces. Z is
+// s·X·R⁻¹, with R the Cholesky factor of XᵀX, so that Adam moves X freely while ZᵀZ = s²·I.
+#pragma once
+
+#include <memory>
+
+#include "core/labels.hpp"
+#include "core/progress.hpp"
+#include "core/random.hpp"
+#include "embed/laplacian_penalty.hpp"
+#include "kernels/contrastive.hpp"
+
+namespace sameish {
+
+struct ContrastiveOptions {
+  PenaltyWeights gamma;  ///< As for 500 nodes.
+  std::size_t steps = 200;
+  double rate = 0.05;
+  /// Up to this many nodes a step is exact, and costs O(N³). Beyond, landmarks stand for the nodes.
+  std::size_t most_exact_nodes = 1000;
+};
+
+struct ContrastiveTerms {
+  double contrast = 0;
+  double resistance = 0;
+  double community = 0;
+  double total = 0;  ///< With the weights.
+};
+
+class ContrastiveObjective {
+ public:
+  /// An entry of `graph` counts the layers in which two nodes are neighbours.
+  ContrastiveObjective(Backend backend, SparseMatrix graph, const PenaltyWeights& gamma);
+
+  struct Evaluation {
+    ContrastiveTerms terms;
+    Matrix embedding;  ///< Z. Empty, like the gradient, if the columns of X are dependent.
+    Matrix gradient;   ///< By X.
+  };
+  /// `groups` gives each node its landmark, which lies at the mean of its nodes. With none, the
+  /// evaluation is exact.
+  Evaluation at(const Matrix& free, const Labels& groups = {});
+
+ private:
+  PenaltyWeights gamma_;
+  std::unique_ptr<ContrastivePlan> plan_;
+  Matrix lowest_eigenvectors_;
+};
+
+/// How many landmarks stand for an embedding of `k` columns.
+std::size_t landmark_count(std::size_t k);
+
+struct ContrastiveEmbedding {
+  Matrix embedding;  ///< That of the best step.
+  ContrastiveTerms start;
+  ContrastiveTerms end;
+  std::size_t landmarks = 0;  ///< 0 if the steps were exact.
+};
+
+/// `start` has a column for each cluster.
+ContrastiveEmbedding embed_contrastive(Backend backend, SparseMatrix graph, const Matrix& start,
+                                       const ContrastiveOptions& options, Random random,
+                                       const OnProgress& progress = ignore_progress);
+
+}  // namespace sameish

@@ -1,0 +1,40 @@
+// The two regularisers of a dense graph, from the rising eigenvalues λ of its Laplacian:
+// R_com = Σ_{n ≤ K} λ_n² asks for K communities, and R_eff = Σ_{n > K} 1 / λ_n keeps each
+// connected.
+#pragma once
+
+#include <span>
+
+#include "core/matrix.hpp"
+
+namespace sameish {
+
+struct PenaltyWeights {
+  double resistance = 0.1;
+  double community = 100;
+
+  /// The weights are stated for 500 nodes. The contrastive term grows as N, R_com as N² and R_eff
+  /// not at all, so these keep the balance at another size.
+  PenaltyWeights scaled_to(std::size_t nodes) const {
+    const double size = static_cast<double>(nodes) / 500;
+    return {resistance * size, community / size};
+  }
+};
+
+struct Penalty {
+  double resistance = 0;
+  double community = 0;
+  Matrix slopes;  ///< Of the weighted sum of the two, by the weight of each undirected edge.
+};
+
+/// Of the graph in which row m of `weights` stands for `counts[m]` nodes, joined to each other by
+/// the weight on the diagonal. It takes a full eigendecomposition.
+Penalty quantised_penalty(const Matrix& weights, std::span<const float> counts, std::size_t k,
+                          const PenaltyWeights& gamma);
+
+/// The same for counts of 1, several times faster: R_eff is the trace of an inverse, so only K
+/// eigenvectors are needed. `guess` carries them from one call to the next, and may start empty.
+Penalty exact_penalty(const Matrix& weights, std::size_t k, const PenaltyWeights& gamma,
+                      Matrix& guess);
+
+}  // namespace sameish

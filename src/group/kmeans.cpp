@@ -1,0 +1,142 @@
+#include "group/kmeans.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/linear_algebra.hpp"
+#include "core/parallel.hpp"
+
+namespace sameish {
+namespace {
+
+constexpr std::size_t kPointsPerTask = 128;
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+std::vector<float> squared_lengths(const Matrix& points) {
+  std::vector<float> lengths(points.rows());
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    for (const float value : points.row(i)) lengths[i] += value * value;
+  }
+  return lengths;
+}
+
+/// Calls `visit(point, squared distances to the centres)`, in parallel.
+template <class Visit>
+void for_each_distances(const Matrix& points, const Matrix& centres, const Visit& visit) {
+  const Matrix by_dimension = centres.transposed();
+  const std::vector<float> centre_lengths = squared_lengths(centres);
+  parallel_ranges(points.rows(), kPointsPerTask, [&](std::size_t begin, std::size_t end) {
+    Matrix tile(end - begin, points.columns());
+    std::copy_n(points.row(begin).data(), tile.values().size(), tile.values().data());
+    const std::vector<float> lengths = squared_lengths(tile);
+    Matrix distances = product(tile, by_dimension);
+    for (std::size_t i = 0; i < tile.rows(); ++i) {
+      const std::span<float> row = distances.row(i);
+      for (std::size_t c = 0; c < row.size(); ++c) {
+        row[c] = std::max(0.0F, lengths[i] + centre_lengths[c] - 2 * row[c]);
+      }
+      visit(begin + i, row);
+    }
+  });
+}
+
+Matrix choose_starts(const Matrix& points, std::size_t k, Random& random) {
+  const std::size_t n = points.rows();
+  const auto tries = static_cast<std::size_t>(2 + std::log(static_cast<double>(k)));
+  std::vector<std::uint32_t> chosen;
+  std::vector<float> nearest(n, kInfinity);
+  std::vector<double> running(n);
+  std::iota(running.begin(), running.end(), 1.0);
+  Matrix trial(tries, n);
+  while (chosen.size() < k && running.back() > 0) {
+    std::vector<std::uint32_t> candidates(tries);
+    for (std::uint32_t& candidate : candidates) {
+      const auto at =
+          std::upper_bound(running.begin(), running.end() - 1, random.uniform() * running.back());
+      candidate = static_cast<std::uint32_t>(at - running.begin());
+    }
+    for_each_distances(points, points.select_rows(candidates), [&](std::size_t i, auto distances) {
+      for (std::size_t t = 0; t < tries; ++t) trial(t, i) = std::min(nearest[i], distances[t]);
+    });
+    std::vector<double> costs(tries);
+    for (std::size_t t = 0; t < tries; ++t) {
+      costs[t] = std::accumulate(trial.row(t).begin(), trial.row(t).end(), 0.0);
+    }
+    const auto best = static_cast<std::size_t>(std::ranges::min_element(costs) - costs.begin());
+    chosen.push_back(candidates[best]);
+    std::ranges::copy(trial.row(best), nearest.begin());
+    std::inclusive_scan(nearest.begin(), nearest.end(), running.begin(), std::plus(), 0.0);
+  }
+  return points.select_rows(chosen);
+}
+
+}  // namespace
+
+Matrix cluster_means(const Matrix& points, const Labels& labels, std::size_t count) {
+  const std::size_t width = points.columns();
+  std::vector<double> sums(count * width);
+  std::vector<double> sizes(count);
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    ++sizes[labels[i]];
+    for (std::size_t d = 0; d < width; ++d) sums[labels[i] * width + d] += points(i, d);
+  }
+  Matrix means(count, width);
+  for (std::size_t at = 0; at < sums.size(); ++at) {
+    means.values()[at] = static_cast<float>(sums[at] / std::max(1.0, sizes[at / width]));
+  }
+  return means;
+}
+
+KMeans refine_kmeans(const Matrix& points, Matrix centres, std::size_t rounds) {
+  KMeans result{{}, std::move(centres)};
+  std::vector<float> costs(points.rows());
+  for (std::size_t round = 0; round < rounds; ++round) {
+    Labels labels(points.rows());
+    for_each_distances(points, result.centres, [&](std::size_t i, auto distances) {
+      const auto nearest = std::ranges::min_element(distances);
+      labels[i] = static_cast<std::uint32_t>(nearest - distances.begin());
+      costs[i] = *nearest;
+    });
+    if (labels == result.labels) break;
+
+    std::vector<std::uint32_t> number(result.centres.rows());
+    for (const std::uint32_t label : labels) number[label] = 1;
+    const std::size_t used = std::accumulate(number.begin(), number.end(), std::size_t{0});
+    std::exclusive_scan(number.begin(), number.end(), number.begin(), 0U);
+    result.labels = select(number, labels);
+    result.centres = cluster_means(points, result.labels, used);
+  }
+  result.inertia = std::accumulate(costs.begin(), costs.end(), 0.0);
+  return result;
+}
+
+KMeans kmeans(const Matrix& points, std::size_t k, Random random, const KMeansOptions& options) {
+  const std::size_t sample_size = std::max<std::size_t>(20000, 40 * k);
+  if (points.rows() > sample_size) {
+    constexpr std::size_t kRoundsOnAll = 5;
+    std::vector<std::uint32_t> sample = indices_below(points.rows());
+    random.shuffle(sample);
+    sample.resize(sample_size);
+    return refine_kmeans(points, kmeans(points.select_rows(sample), k, random, options).centres,
+                         kRoundsOnAll);
+  }
+  std::vector<KMeans> runs(options.starts);
+  parallel_for(runs.size(), [&](std::size_t start) {
+    Random own = random.fork(start);
+    runs[start] = refine_kmeans(points, choose_starts(points, k, own), options.rounds);
+  });
+  return std::move(*std::ranges::min_element(runs, {}, &KMeans::inertia));
+}
+
+std::vector<float> centre_margins(const Matrix& points, const KMeans& clusters) {
+  std::vector<float> margins(points.rows());
+  for_each_distances(points, clusters.centres, [&](std::size_t i, auto distances) {
+    const float own = std::exchange(distances[clusters.labels[i]], kInfinity);
+    const float other = *std::ranges::min_element(distances);
+    margins[i] = own < other ? 1 - std::sqrt(own / other) : 0;
+  });
+  return margins;
+}
+
+}  // namespace sameish

@@ -1,0 +1,35 @@
+// Lloyd's k-means from greedy k-means++ starts. The starts compete on a sample, so that a large
+// input pays for one short run only.
+#pragma once
+
+#include "core/labels.hpp"
+#include "core/matrix.hpp"
+#include "core/random.hpp"
+
+namespace sameish {
+
+struct KMeans {
+  Labels labels;
+  Matrix centres;      ///< The mean of each cluster. None is empty.
+  double inertia = 0;  ///< The sum of squared distances to the centres.
+};
+
+struct KMeansOptions {
+  std::size_t starts = 10;   ///< More make a poor local optimum less likely.
+  std::size_t rounds = 100;  ///< The most for each start.
+};
+
+/// Fewer than `k` clusters come back where there are fewer distinct points.
+KMeans kmeans(const Matrix& points, std::size_t k, Random random,
+              const KMeansOptions& options = {});
+
+/// Lloyd's rounds from the given centres.
+KMeans refine_kmeans(const Matrix& points, Matrix centres, std::size_t rounds);
+
+/// The mean of the points of each of `count` clusters; zeros for an empty one.
+Matrix cluster_means(const Matrix& points, const Labels& labels, std::size_t count);
+
+/// For each point, 1 - (distance to its own centre) / (distance to the nearest other one).
+std::vector<float> centre_margins(const Matrix& points, const KMeans& clusters);
+
+}  // namespace sameish

@@ -1,0 +1,10 @@
+#include "kernels/contrastive.hpp"
+
+namespace sameish {
+
+std::unique_ptr<ContrastivePlan> plan_contrastive(Backend backend, SparseMatrix graph) {
+  if (backend == Backend::reference) return reference::plan_contrastive(std::move(graph));
+  return simd::plan_contrastive(std::move(graph));
+}
+
+}  // namespace sameish
