@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/linear_algebra.hpp"
+#include "features/neighbour_search.hpp"
 #include "group/kmeans.hpp"
 
 namespace sameish {
@@ -130,6 +131,26 @@ ContrastiveEmbedding embed_contrastive(Backend backend, SparseMatrix graph, cons
     adam.take(free.values(), now.gradient.values());
   }
   return best;
+}
+
+SparseMatrix induced_graph(Backend backend, const Matrix& embedding,
+                           std::span<const std::uint32_t> nodes, std::size_t neighbours,
+                           Random random, const OnProgress& progress) {
+  const SparseRows<Neighbour> nearest =
+      find_neighbours(backend, embedding.select_rows(nodes), {.k = neighbours}, random, progress)
+          .lists;
+  SparseMatrix graph = plus_transposed(group_by_row<SparseEntry>(embedding.rows(), [&](auto add) {
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      for (const Neighbour& near : nearest.row(i)) add(nodes[i], {nodes[near.item], 1});
+    }
+  }));
+  for (std::size_t i = 0; i < graph.rows(); ++i) {
+    for (auto& [j, weight] : graph.row(i)) {
+      weight = static_cast<float>(
+          1 / (1 + std::exp(squared_distance(embedding.row(i), embedding.row(j)))));
+    }
+  }
+  return graph;
 }
 
 }  // namespace sameish

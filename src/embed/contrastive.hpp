@@ -63,4 +63,9 @@ ContrastiveEmbedding embed_contrastive(Backend backend, SparseMatrix graph, cons
                                        const ContrastiveOptions& options, Random random,
                                        const OnProgress& progress = ignore_progress);
 
+/// SIM between each of `nodes` and its `neighbours` nearest among them.
+SparseMatrix induced_graph(Backend backend, const Matrix& embedding,
+                           std::span<const std::uint32_t> nodes, std::size_t neighbours,
+                           Random random, const OnProgress& progress = ignore_progress);
+
 }  // namespace sameish

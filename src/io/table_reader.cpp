@@ -3,7 +3,6 @@
 #include <csv.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "core/text.hpp"
 #include "io/spreadsheet.hpp"
@@ -11,12 +10,17 @@
 namespace sameish {
 namespace {
 
-/// The line at `position` with its ending (LF, CRLF or CR), past which `position` then moves.
-std::string_view take_line(std::string_view text, std::size_t& position) {
-  const std::size_t start = position;
-  while (position < text.size() && text[position] != '\n' && text[position] != '\r') ++position;
-  if (position < text.size()) position += text.substr(position, 2) == "\r\n" ? 2 : 1;
-  return text.substr(start, position - start);
+/// Below the top, "#tag<separator>..." is a row: names may start with '#'.
+bool is_comment(std::string_view line, char separator, bool at_top) {
+  if (line.starts_with('%')) {
+    return at_top && (separator == ' ' || line.find(separator) == line.npos);
+  }
+  return line.starts_with('#') &&
+         (at_top || line.starts_with("# ") || line.find(separator) == line.npos);
+}
+
+bool is_space(char letter) {
+  return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
 }
 
 }  // namespace
@@ -32,10 +36,15 @@ class TableReader::RowParser {
 
   /// Returns false while a quoted cell goes on past the line.
   bool feed(std::string_view line) {
-    if (std::exchange(complete_, false)) used_ = 0;
-    csv_parse(&parser_, line.data(), line.size(), on_cell, on_row, this);
-    if (!line.ends_with('\n') && !line.ends_with('\r'))
-      csv_parse(&parser_, "\n", 1, on_cell, on_row, this);
+    if (complete_) used_ = 0;
+    if (complete_ && line.find('"') == line.npos) {
+      split_plain(line);
+    } else {
+      complete_ = false;
+      csv_parse(&parser_, line.data(), line.size(), on_cell, on_row, this);
+      if (!line.ends_with('\n') && !line.ends_with('\r'))
+        csv_parse(&parser_, "\n", 1, on_cell, on_row, this);
+    }
     while (complete_ && used_ > 0 && cells_[used_ - 1].empty()) --used_;
     return complete_;
   }
@@ -43,11 +52,25 @@ class TableReader::RowParser {
   std::span<const std::string> cells() const { return std::span(cells_).first(used_); }
 
  private:
+  /// A line without quotes needs no state machine, and long edge lists have none.
+  void split_plain(std::string_view line) {
+    for (auto start = line.begin();;) {
+      const auto end = std::find(start, line.end(), separator_);
+      std::string_view cell(std::find_if_not(start, end, is_space), end);
+      while (!cell.empty() && is_space(cell.back())) cell.remove_suffix(1);
+      if (!cell.empty() || separator_ != ' ') add(cell);
+      if (end == line.end()) return;
+      start = end + 1;
+    }
+  }
+  void add(std::string_view cell) {
+    if (used_ == cells_.size()) cells_.emplace_back();
+    cells_[used_++] = without_added_apostrophe(cell);
+  }
   static void on_cell(void* data, std::size_t size, void* handle) {
     auto& self = *static_cast<RowParser*>(handle);
     if (size == 0 && self.separator_ == ' ' && self.parser_.quoted == 0) return;
-    if (self.used_ == self.cells_.size()) self.cells_.emplace_back();
-    self.cells_[self.used_++] = without_added_apostrophe({static_cast<const char*>(data), size});
+    self.add({static_cast<const char*>(data), size});
   }
   static void on_row(int /*ending*/, void* handle) {
     static_cast<RowParser*>(handle)->complete_ = true;
@@ -60,56 +83,57 @@ class TableReader::RowParser {
   bool complete_ = true;
 };
 
-char TableReader::choose_separator(std::string_view text) {
+std::vector<TableReader::Row> TableReader::sample_rows(std::string_view text, char separator) {
   constexpr std::size_t kSampleRows = 100;
-  for (const char separator : {'\t', ';', ',', ' '}) {
-    RowParser parser(separator);
-    std::size_t rows = 0;
-    std::size_t split_rows = 0;
-    for (std::size_t position = 0; position < text.size() && rows < kSampleRows;) {
-      const std::string_view line = take_line(text, position);
-      if (trimmed(line).empty() || line.starts_with('#') || !parser.feed(line) ||
-          parser.cells().empty())
-        continue;
-      ++rows;
-      if (parser.cells().size() > 1) ++split_rows;
+  RowParser parser(separator);
+  std::vector<Row> rows;
+  for (std::size_t position = 0; position < text.size() && rows.size() < kSampleRows;) {
+    const std::string_view line = take_line(text, position);
+    if (parser.between_rows() && is_comment(line, separator, rows.empty())) continue;
+    if (parser.feed(line) && !parser.cells().empty()) {
+      rows.emplace_back(parser.cells().begin(), parser.cells().end());
     }
-    if (2 * split_rows > rows) return separator;
+  }
+  return rows;
+}
+
+char TableReader::choose_separator(std::string_view text) {
+  for (const char separator : {'\t', ';', ',', ' '}) {
+    const std::vector<Row> rows = sample_rows(text, separator);
+    const auto split_rows =
+        std::ranges::count_if(rows, [](const Row& row) { return row.size() > 1; });
+    if (2 * split_rows > std::ssize(rows)) return separator;
   }
   return '\t';
 }
 
 TableReader::TableReader(const std::filesystem::path& path, Reading& reading)
-    : stream_(path, reading),
-      block_(stream_.next()),
-      separator_(choose_separator(block_.text)),
-      parser_(std::make_unique<RowParser>(separator_)) {}
+    : lines_(path, reading),
+      separator_(choose_separator(lines_.opening())),
+      parser_(std::make_unique<RowParser>(separator_)) {
+  const std::string_view text = lines_.opening();
+  for (std::size_t position = 0; position < text.size();) {
+    const std::string_view line = take_line(text, position);
+    if (is_comment(line, separator_, true)) {
+      preamble_.append(line.substr(1, line.find_last_not_of("\t\r\n"))).push_back('\n');
+    } else if (!trimmed(line).empty()) {
+      break;
+    }
+  }
+}
 
 TableReader::~TableReader() = default;
 
-bool TableReader::next_line(std::string_view& line) {
-  if (position_ == block_.text.size()) {
-    block_ = stream_.next();
-    position_ = 0;
-  }
-  line = take_line(block_.text, position_);
-  ++line_;
-  return !line.empty();
+std::vector<TableReader::Row> TableReader::opening_rows() const {
+  return sample_rows(lines_.opening(), separator_);
 }
 
 bool TableReader::next() {
-  const bool is_first = row_line_ == 0;
-  for (std::string_view line; next_line(line);) {
+  const bool at_top = row_line_ == 0;
+  for (std::string_view line; lines_.next(line);) {
     if (parser_->between_rows()) {
-      if (trimmed(line).empty()) continue;
-      // Below the top, "#tag<separator>..." is a row: names may start with '#'.
-      if (line.starts_with('#') &&
-          (is_first || line.starts_with("# ") || line.find(separator_) == line.npos)) {
-        if (is_first)
-          preamble_.append(line.substr(1, line.find_last_not_of("\t\r\n"))).push_back('\n');
-        continue;
-      }
-      row_line_ = line_;
+      if (is_comment(line, separator_, at_top)) continue;
+      row_line_ = lines_.line();
     }
     if (parser_->feed(line) && !cells().empty()) return true;
   }

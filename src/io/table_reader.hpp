@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "io/text_stream.hpp"
+#include "io/line_reader.hpp"
 
 namespace sameish {
 
@@ -21,6 +21,10 @@ class TableReader {
   TableReader(const std::filesystem::path& path, Reading& reading);
   ~TableReader();
 
+  using Row = std::vector<std::string>;
+  /// The first hundred rows or so, to tell the layout from. Ask before the first `next`.
+  std::vector<Row> opening_rows() const;
+
   /// Moves to the next row; false at the end.
   bool next();
   /// The row's cells, without the empty ones at its end.
@@ -30,21 +34,17 @@ class TableReader {
   /// The first column of this row that holds one of the lower-case `names`, in any case.
   std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;
 
-  Place place() const { return {stream_.name(), row_line_}; }
+  Place place() const { return {lines_.name(), row_line_}; }
   char separator() const { return separator_; }
   /// The comment lines above the first row, without their '#'.
   const std::string& preamble() const { return preamble_; }
 
  private:
-  bool next_line(std::string_view& line);
-
   class RowParser;
+  static std::vector<Row> sample_rows(std::string_view text, char separator);
   static char choose_separator(std::string_view text);
 
-  TextStream stream_;
-  TextBlock block_;
-  std::size_t position_ = 0;
-  std::size_t line_ = 0;
+  LineReader lines_;
   std::size_t row_line_ = 0;
   char separator_;
   std::unique_ptr<RowParser> parser_;

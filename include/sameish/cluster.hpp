@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sameish/layer_input.hpp"
+#include "sameish/rules.hpp"
+#include "sameish/run.hpp"
+#include "sameish/view_options.hpp"
+
+namespace sameish {
+
+enum class ClusterMethod { automatic, contrastive, mean, projection, geometric, learned_graph };
+
+/// These take and give the names of the command line, such as "auto" and "learned-graph".
+ClusterMethod parse_cluster_method(std::string_view name);
+std::string_view to_string(ClusterMethod method);
+
+struct ClusterOptions {
+  /// Networks, or RDF if `classes` is given; "-" is standard input.
+  std::vector<std::filesystem::path> inputs;
+  std::vector<std::filesystem::path> views;  ///< Feature tables.
+  LayoutOptions layout;
+  std::vector<std::string> classes;  ///< IRIs or CURIEs, whose instances are the nodes.
+  Rules rules;
+
+  std::size_t k = 0;  ///< The number of clusters; 0 chooses it.
+  ClusterMethod method = ClusterMethod::automatic;
+  ViewOptions view_options;
+  /// One for each layer, networks first. Empty: `automatic` learns them, and others take equal
+  /// ones.
+  std::vector<double> weights;
+  /// The weights of the effective resistance and of the community term, as for 500 nodes. Raising
+  /// the first keeps each cluster together, and raising the second parts the clusters further.
+  double gamma1 = 0.1;
+  double gamma2 = 100;
+
+  std::filesystem::path output;  ///< The result folder.
+};
+
+struct LayerReport {
+  std::string name;
+  std::string kind;       ///< "network", or "view" and how its graph was made.
+  std::size_t nodes = 0;  ///< That have an edge in it.
+  std::size_t edges = 0;
+  double weight = 0;  ///< The weights add up to 1.
+};
+
+struct ScoredK {
+  std::size_t k = 0;
+  double score = 0;  ///< As a share of the best one's.
+};
+
+struct ClusterResult {
+  std::vector<std::string> nodes;
+  std::vector<std::size_t> clusters;  ///< Of each node: from 1, the largest first.
+  std::vector<float> confidence;      ///< Of each node: 0 on a border, 1 at its cluster's centre.
+  std::vector<std::size_t> sizes;     ///< Of each cluster.
+  std::size_t nodes_in_every_input = 0;
+  std::vector<LayerReport> layers;
+  std::vector<ScoredK> k_candidates;  ///< If K was chosen: it, then the runners-up.
+  std::string summary_json;
+};
+
+/// Clusters the nodes that several networks and feature tables share, and writes a result folder.
+ClusterResult cluster(const ClusterOptions& options, const RunOptions& run_options = {});
+
+}  // namespace sameish

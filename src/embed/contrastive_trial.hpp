@@ -1,0 +1,25 @@
+// The last stage of the default method: the contrastive step, kept only where it helps.
+#pragma once
+
+#include <optional>
+
+#include "embed/contrastive.hpp"
+#include "embed/partition.hpp"
+
+namespace sameish {
+
+struct ContrastiveTrial {
+  double fit_before = 0;  ///< The block model's likelihood, as `PartitionFit::information`.
+  double fit_after = 0;
+  bool kept = false;
+};
+
+/// Runs the contrastive step on `graph` from `partition`, and replaces that if the new clusters fit
+/// the graph better. It is not tried where it would take many times as long as all else, nor where
+/// no node is in doubt.
+std::optional<ContrastiveTrial> try_contrastive(Backend backend, const SparseMatrix& graph,
+                                                Partition& partition, const PenaltyWeights& gamma,
+                                                Random random,
+                                                const OnProgress& progress = ignore_progress);
+
+}  // namespace sameish

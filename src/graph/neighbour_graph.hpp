@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/sparse_matrix.hpp"
+#include "features/neighbour_search.hpp"
+#include "features/view_scaling.hpp"
+
+namespace sameish {
+
+struct NeighbourGraph {
+  SparseMatrix graph;
+  bool exact = true;
+  double recall = 1;
+};
+
+/// Joins each point of the view to its `options.neighbours` nearest. Point i is node `view.rows[i]`
+/// of `nodes`.
+NeighbourGraph neighbour_graph(Backend backend, const ScaledView& view, std::size_t nodes,
+                               const ViewOptions& options, Random random,
+                               const OnProgress& progress = ignore_progress);
+
+/// How many neighbours suit `nodes` in `k` clusters, where 0 is unknown: 15, unless an average
+/// cluster is too small to hold them.
+std::size_t default_neighbours(std::size_t nodes, std::size_t k);
+
+/// The positive edges that are among the `count` heaviest of either end, ties included. Each is
+/// given once, above the diagonal.
+SparseMatrix strongest_edges(const SparseMatrix& graph, std::size_t count);
+
+}  // namespace sameish

@@ -1,0 +1,47 @@
+// The reader of each format of network and of feature table. layer_reader.hpp chooses among them.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "graph/layer_sources.hpp"
+#include "io/reading.hpp"
+#include "io/table_reader.hpp"
+#include "sameish/layer_input.hpp"
+
+namespace sameish {
+
+/// The most rows or columns that a file may declare.
+inline constexpr std::size_t kLargestSide = 50'000'000;
+
+Network read_mpx(const std::filesystem::path& path, Reading& reading);
+Network read_pajek(const std::filesystem::path& path, Reading& reading);
+Network read_graphml(const std::filesystem::path& path, Reading& reading);
+/// `table` has just been opened, from `path`.
+Network read_edge_list(TableReader& table, const std::filesystem::path& path,
+                       const LayoutOptions& layout, Reading& reading);
+/// The files that name the nodes and the layers of a CoMuNe .edges file, whether or not they exist.
+std::vector<std::filesystem::path> name_files_of(const std::filesystem::path& edges);
+
+// These fill in the values and the names that the file has. The rows are as in the file.
+
+FeatureTable read_matrix_market(const std::filesystem::path& path, Reading& reading);
+FeatureTable read_npy(const std::filesystem::path& path, Reading& reading);
+FeatureTable read_feature_table(TableReader& table, const LayoutOptions& layout, Reading& reading);
+
+struct MatlabVariable {
+  std::string name;
+  std::vector<FeatureTable> matrices;  ///< Several, in a cell array.
+};
+/// The variables that hold numbers.
+std::vector<MatlabVariable> read_matlab(const std::filesystem::path& path, Reading& reading);
+
+/// The column that a user's name or number means; refuses with the `flag`'s name if there is none.
+std::size_t column_given(std::string_view given, const TableReader::Row& header, std::size_t width,
+                         std::string_view flag, const std::string& file);
+
+/// Refuses a declared size past `kLargestSide`.
+void require_sane_size(const Place& place, std::size_t rows, std::size_t columns);
+
+}  // namespace sameish

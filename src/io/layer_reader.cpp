@@ -1,0 +1,289 @@
+#include "io/layer_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "io/cell_number.hpp"
+#include "io/compression.hpp"
+#include "io/edge_columns.hpp"
+#include "io/layer_formats.hpp"
+#include "io/network_builder.hpp"
+
+namespace sameish {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+enum class Format { table, mpx, pajek, graphml, matrix_market, npy, matlab };
+
+std::optional<Format> format_named(std::string_view name) {
+  constexpr std::string_view kNames[] = {"csv tsv txt tab edges edgelist el ncol",
+                                         "mpx",
+                                         "net paj pajek",
+                                         "graphml",
+                                         "mtx mm",
+                                         "npy",
+                                         "mat"};
+  for (std::size_t i = 0; i < std::size(kNames); ++i) {
+    if (std::ranges::count(split(kNames[i], ' '), ascii_lower(name)) > 0)
+      return static_cast<Format>(i);
+  }
+  return std::nullopt;
+}
+
+Format format_of(const fs::path& path, const Reading& reading) {
+  require_exists(path);
+  if (const auto format = format_named(format_extension(path))) return *format;
+  if (const auto format = format_named(reading.format)) return *format;
+  if (reading.format.empty() && (path == "-" || format_extension(path).empty()))
+    return Format::table;
+  refuse({display_name(path)}, "its format is not one of a network or a feature table",
+         "Convert it, or give --format csv, edges, mpx, net, graphml, mtx, npy or mat");
+}
+
+void turn(FeatureTable& table) {
+  const std::size_t rows = table.values.rows();
+  table.values = transposed(table.values, std::exchange(table.columns, rows));
+  NameTable nodes;
+  for (const std::string& name : table.column_names) {
+    if (!name.empty() && nodes.intern(name) + 1 == nodes.size()) continue;
+    refuse({table.file}, fmt::format("the column name '{}' does not name one node", name),
+           "Give each column a name of its own");
+  }
+  table.column_names.clear();
+  for (std::uint32_t row = 0; row < table.nodes.size(); ++row)
+    table.column_names.emplace_back(table.nodes[row]);
+  table.nodes = std::move(nodes);
+}
+
+FeatureTable completed(FeatureTable table, const fs::path& path, bool transpose) {
+  table.file = display_name(path);
+  table.name = table.name.empty() ? layer_name_of(path) : layer_name_of(path) + ":" + table.name;
+  if (transpose) turn(table);
+  if (table.values.rows() == 0 || table.columns == 0) {
+    refuse({table.file}, "this table has no values",
+           "Give a row for each node, and a column for each feature");
+  }
+  for (std::size_t i = 0; i < table.values.rows(); ++i) {
+    for (const auto& [j, value] : table.values.row(i)) {
+      if (!std::isinf(value)) continue;
+      refuse({table.file},
+             fmt::format("the value in row {}, column {} is infinite or above 3e38", i + 1, j + 1),
+             "Replace it with a number, or with NaN for an empty cell");
+    }
+  }
+  table.numbered = table.nodes.size() == 0;
+  if (table.numbered) table.nodes = row_numbers(table.values.rows());
+  return table;
+}
+
+bool is_square(const FeatureTable& table) { return table.values.rows() == table.columns; }
+bool is_vector(const FeatureTable& table) { return table.values.rows() == 1 || table.columns == 1; }
+
+/// The variables that the user names, or else the only one whose matrices all `fit`.
+std::vector<FeatureTable> choose_matrices(std::vector<MatlabVariable>& variables,
+                                          const LayoutOptions& layout, const fs::path& path,
+                                          FunctionRef<bool(const FeatureTable&)> fit) {
+  std::vector<std::string> names;
+  std::vector<std::string> chosen;
+  for (const MatlabVariable& variable : variables) {
+    names.push_back(variable.name);
+    const bool wanted = layout.variables.empty()
+                            ? std::ranges::all_of(variable.matrices, fit)
+                            : std::ranges::count(layout.variables, variable.name) > 0;
+    if (wanted) chosen.push_back(variable.name);
+  }
+  if (layout.variables.empty() ? chosen.size() != 1 : chosen.size() != layout.variables.size()) {
+    refuse({path.string()},
+           fmt::format("{}; it holds numbers in '{}'",
+                       layout.variables.empty() ? "which variable to read is unclear"
+                                                : "it lacks a variable that --variable names",
+                       fmt::join(names, "', '")),
+           "Name each one to read with --variable");
+  }
+  std::vector<FeatureTable> matrices;
+  for (MatlabVariable& variable : variables) {
+    if (std::ranges::count(chosen, variable.name) == 0) continue;
+    for (FeatureTable& matrix : variable.matrices) {
+      if (fit(matrix) || !layout.variables.empty()) matrices.push_back(std::move(matrix));
+    }
+  }
+  return matrices;
+}
+
+/// The nodes run along the side that all views share. Where they share both, a vector in the file,
+/// such as one of labels, tells by its length.
+std::vector<FeatureTable> read_matlab_views(const fs::path& path, const LayoutOptions& layout,
+                                            Reading& reading) {
+  std::vector<MatlabVariable> variables = read_matlab(path, reading);
+  std::vector<std::size_t> lengths;
+  bool has_oblong = false;
+  for (const MatlabVariable& variable : variables) {
+    for (const FeatureTable& matrix : variable.matrices) {
+      if (is_vector(matrix)) lengths.push_back(matrix.values.rows() * matrix.columns);
+      has_oblong |= !is_vector(matrix) && !is_square(matrix);
+    }
+  }
+  std::vector<FeatureTable> views =
+      choose_matrices(variables, layout, path, [&](const auto& matrix) {
+        const bool alone = !matrix.name.ends_with('}');
+        return !is_vector(matrix) && !(has_oblong && alone && is_square(matrix));
+      });
+  const std::size_t rows = views[0].values.rows();
+  const std::size_t columns = views[0].columns;
+  const bool same_rows =
+      std::ranges::all_of(views, [&](auto& view) { return view.values.rows() == rows; });
+  const bool same_columns =
+      std::ranges::all_of(views, [&](auto& view) { return view.columns == columns; });
+  const bool rows_told = std::ranges::count(lengths, rows) > 0;
+  const bool columns_told = std::ranges::count(lengths, columns) > 0;
+  const bool transpose =
+      layout.transpose || (same_columns && (!same_rows || (columns_told && !rows_told)));
+  if (!transpose && same_rows && same_columns && rows != columns && !rows_told) {
+    reading.warn(fmt::format(
+        "{}: its {} rows are read as the nodes. If its {} columns are, give --transpose",
+        path.string(), rows, columns));
+  }
+  for (FeatureTable& view : views) view = completed(std::move(view), path, transpose);
+  return views;
+}
+
+Network network_of(std::vector<FeatureTable> matrices) {
+  Network network{
+      matrices[0].file, matrices[0].format, std::move(matrices[0].nodes), matrices[0].numbered, {}};
+  if (network.format == "feature table") network.format = "adjacency table";
+  for (const FeatureTable& matrix : matrices) {
+    if (!is_square(matrix) || matrix.columns != network.nodes.size()) {
+      refuse({matrix.file},
+             fmt::format("a matrix of {} by {} is no network of {} nodes", matrix.values.rows(),
+                         matrix.columns, network.nodes.size()),
+             "Give a feature table with --view, or name an edge list's columns with --columns");
+    }
+    // Columns are matched to rows by name, where both have the same names.
+    std::vector<std::uint32_t> node_of;
+    node_of.reserve(matrix.column_names.size());
+    for (const std::string& name : matrix.column_names) node_of.push_back(network.nodes.find(name));
+    if (node_of.empty() || std::ranges::count(node_of, kNone) > 0)
+      node_of = indices_below(matrix.columns);
+    EdgeLayer& layer = network.layers.emplace_back(EdgeLayer{matrix.name, {}});
+    for (std::uint32_t i = 0; i < matrix.values.rows(); ++i) {
+      for (const auto& [j, weight] : matrix.values.row(i)) {
+        if (std::isnan(weight)) continue;
+        if (node_of[j] == i) {
+          ++network.self_loops;
+        } else if (weight < 0) {
+          refuse_negative_weight({fmt::format("{}, row {}, column {}", matrix.file, i + 1, j + 1)},
+                                 weight);
+        } else {
+          layer.edges.push_back({i, node_of[j], weight});
+        }
+      }
+    }
+  }
+  return network;
+}
+
+std::vector<FeatureTable> alone(FeatureTable table, const fs::path& path, bool transpose) {
+  std::vector<FeatureTable> tables;
+  tables.push_back(completed(std::move(table), path, transpose));
+  return tables;
+}
+
+bool is_edge_list(const TableReader& table, const LayoutOptions& layout) {
+  return !layout.columns.empty() || !looks_like_matrix(table);
+}
+
+}  // namespace
+
+std::size_t column_given(std::string_view given, const TableReader::Row& header, std::size_t width,
+                         std::string_view flag, const std::string& file) {
+  const auto named = std::ranges::find(header, ascii_lower(given), ascii_lower);
+  if (named != header.end()) return static_cast<std::size_t>(named - header.begin());
+  const std::size_t number = cell_count(given).value_or(0);
+  if (number >= 1 && number <= width) return number - 1;
+  refuse({file}, fmt::format("it has no column '{}'", given),
+         fmt::format("Give {} a number up to {}, or a name in the header; --header yes says that "
+                     "the first row is one",
+                     flag, width));
+}
+
+void require_sane_size(const Place& place, std::size_t rows, std::size_t columns) {
+  if (std::max(rows, columns) <= kLargestSide) return;
+  refuse(place,
+         fmt::format("it declares a size of {}, and the limit is {}", std::max(rows, columns),
+                     kLargestSide),
+         "Check the file, or split it");
+}
+
+bool is_layer_file(const fs::path& path, const Reading& reading) {
+  return format_named(format_extension(path)) || format_named(reading.format);
+}
+
+std::vector<fs::path> without_name_files(std::vector<fs::path> paths) {
+  for (const fs::path& path : std::vector(paths)) {
+    for (const fs::path& name_file : name_files_of(path)) std::erase(paths, name_file);
+  }
+  return paths;
+}
+
+Network read_network(const fs::path& path, const LayoutOptions& layout, Reading& reading) {
+  const Format format = format_of(path, reading);
+  if (format == Format::mpx) return read_mpx(path, reading);
+  if (format == Format::pajek) return read_pajek(path, reading);
+  if (format == Format::graphml) return read_graphml(path, reading);
+  if (format == Format::table) {
+    TableReader table(path, reading);
+    if (is_edge_list(table, layout)) return read_edge_list(table, path, layout, reading);
+    return network_of(alone(read_feature_table(table, {}, reading), path, false));
+  }
+  if (format != Format::matlab) return network_of(read_views(path, {}, reading));
+
+  std::vector<MatlabVariable> variables = read_matlab(path, reading);
+  std::vector<FeatureTable> matrices =
+      choose_matrices(variables, layout, path,
+                      [](const auto& matrix) { return is_square(matrix) && !is_vector(matrix); });
+  for (FeatureTable& matrix : matrices) matrix = completed(std::move(matrix), path, false);
+  return network_of(std::move(matrices));
+}
+
+std::vector<FeatureTable> read_views(const fs::path& path, const LayoutOptions& layout,
+                                     Reading& reading) {
+  const Format format = format_of(path, reading);
+  if (format == Format::matlab) return read_matlab_views(path, layout, reading);
+  if (format == Format::npy) return alone(read_npy(path, reading), path, layout.transpose);
+  if (format == Format::matrix_market)
+    return alone(read_matrix_market(path, reading), path, layout.transpose);
+  if (format != Format::table) {
+    refuse({display_name(path)}, "this is a network, and not a feature table",
+           "Give it without --view");
+  }
+  TableReader table(path, reading);
+  return alone(read_feature_table(table, layout, reading), path, layout.transpose);
+}
+
+std::variant<Network, std::vector<FeatureTable>> read_network_or_views(const fs::path& path,
+                                                                       const LayoutOptions& layout,
+                                                                       Reading& reading) {
+  const Format format = format_of(path, reading);
+  if (format == Format::matlab) {
+    std::vector<FeatureTable> all;
+    for (MatlabVariable& variable : read_matlab(path, reading)) {
+      for (FeatureTable& matrix : variable.matrices)
+        all.push_back(completed(std::move(matrix), path, false));
+    }
+    return all;
+  }
+  if (format != Format::npy && format != Format::matrix_market)
+    return read_network(path, layout, reading);
+  std::vector<FeatureTable> views = read_views(path, layout, reading);
+  const auto is_negative = [](const SparseEntry& entry) { return entry.value < 0; };
+  if (!is_square(views[0]) || std::ranges::any_of(views[0].values.entries, is_negative))
+    return views;
+  return network_of(std::move(views));
+}
+
+}  // namespace sameish

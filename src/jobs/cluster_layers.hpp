@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "features/view_scaling.hpp"
+#include "jobs/cluster_input.hpp"
+
+namespace sameish {
+
+/// The layers that have an edge, over the joined nodes: networks first, then a graph for each view.
+struct Layers {
+  struct Facts {
+    std::string name;
+    std::string kind;
+    double recall = 1;  ///< Of an approximate search for neighbours.
+  };
+
+  std::vector<SparseMatrix> graphs;
+  std::vector<Facts> facts;
+  std::vector<double> weights;    ///< As the user gave them, with a sum of 1; or none.
+  std::vector<ScaledView> views;  ///< Of the last layers. Their rows are nodes.
+  ViewOptions view_options;       ///< With the number of neighbours settled.
+};
+
+Layers build_layers(ClusterSources& sources, const JoinedNodes& joined,
+                    const ClusterOptions& options, Run& run);
+
+}  // namespace sameish
