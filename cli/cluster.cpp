@@ -84,7 +84,7 @@ Command cluster_command() {
       {"--metric", "NAME", [&views](Text name) { views.metric = parse_view_metric(name); },
        "How rows are compared: auto (default), cosine or euclidean"},
       {"--neighbours", "N", &views.neighbours,
-       "Neighbours of each row of a view (default: up to 15)"},
+       "Neighbours of each row of a view (default: up to 15 for auto, else 20)"},
       {"--edge-weights", "NAME",
        [&views](Text name) { views.weights = parse_neighbour_weights(name); },
        "How neighbours weigh: falling (by rank; default) or inverse-distance"},

@@ -6,6 +6,7 @@
 
 #include "command.hpp"
 #include "console.hpp"
+#include "layout_flags.hpp"
 
 namespace sameish::cli {
 namespace {
@@ -34,11 +35,12 @@ Command inspect_command() {
       printed.text += (printed.text.empty() ? "" : "\n") + describe(file);
     return printed;
   };
-  return {"inspect",
-          "Say what files hold: counts, classes, predicates, axioms and links",
-          "sameish inspect graph.nt.gz",
-          {{"FILE", "FILE", &options->files, "Files or folders; - is standard input", true}},
-          run};
+  std::vector<Flag> flags{
+      {"FILE", "FILE", &options->files, "RDF, networks or feature tables; - is standard input"},
+      {"--view", "FILE", &options->views, "A file to read as a feature table"}};
+  for (Flag& flag : layout_flags(options->layout)) flags.push_back(std::move(flag));
+  return {"inspect", "Say what files hold: counts, classes, predicates or layers, axioms and links",
+          "sameish inspect graph.nt.gz edges.csv --view features.csv", std::move(flags), run};
 }
 
 const Registration kRegistration(inspect_command);

@@ -5,12 +5,15 @@
 #include <string>
 #include <vector>
 
+#include "sameish/layer_input.hpp"
 #include "sameish/run.hpp"
 
 namespace sameish {
 
 struct InspectOptions {
   std::vector<std::filesystem::path> files;  ///< Files or folders; "-" is standard input.
+  std::vector<std::filesystem::path> views;  ///< Files to read as feature tables.
+  LayoutOptions layout;
 };
 
 struct NamedCount {

@@ -10,6 +10,7 @@ namespace sameish {
 namespace {
 
 constexpr std::size_t kRowsPerTask = 512;
+constexpr std::size_t kLongRow = 256;
 
 /// Returns how many entries are left at the start of the row.
 std::size_t combine_row(std::span<SparseEntry> row, std::vector<Pair>& keys) {
@@ -17,7 +18,12 @@ std::size_t combine_row(std::span<SparseEntry> row, std::vector<Pair>& keys) {
   for (const auto& [column, value] : row) {
     keys.push_back(make_pair_key(column, std::bit_cast<std::uint32_t>(value)));
   }
-  sort_pairs(keys);
+  // The vectorised sort asks the system for a seed each time, which only a long row repays.
+  if (keys.size() > kLongRow) {
+    sort_pairs(keys);
+  } else {
+    std::ranges::sort(keys);
+  }
   std::size_t kept = 0;
   for (std::size_t at = 0; at < keys.size();) {
     SparseEntry sum{first_of(keys[at]), 0};

@@ -15,6 +15,8 @@ double embedding_scale(std::size_t nodes, std::size_t k) {
   return std::sqrt(static_cast<double>(nodes) * std::min(1.0, 5 / static_cast<double>(k)));
 }
 
+std::size_t landmark_count(std::size_t k) { return std::max<std::size_t>(128, 4 * k); }
+
 Matrix scaled(Matrix matrix, double factor) {
   for (float& value : matrix.values()) value *= static_cast<float>(factor);
   return matrix;
@@ -97,7 +99,10 @@ ContrastiveObjective::Evaluation ContrastiveObjective::at(const Matrix& free,
           std::move(gradient)};
 }
 
-std::size_t landmark_count(std::size_t k) { return std::max<std::size_t>(128, 4 * k); }
+Labels choose_landmarks(const Matrix& embedding, Random random) {
+  return kmeans(embedding, landmark_count(embedding.columns()), random, {.starts = 1, .rounds = 3})
+      .labels;
+}
 
 ContrastiveEmbedding embed_contrastive(Backend backend, SparseMatrix graph, const Matrix& start,
                                        const ContrastiveOptions& options, Random random,
@@ -115,9 +120,8 @@ ContrastiveEmbedding embed_contrastive(Backend backend, SparseMatrix graph, cons
   Labels groups;
   for (std::size_t step = 0; step <= options.steps; ++step) {
     progress(step, options.steps);
-    if (!exact && step % kStepsPerRefresh == 0) {
-      groups = kmeans(latest, landmarks, random.fork(step), {.starts = 1, .rounds = 3}).labels;
-    }
+    if (!exact && step % kStepsPerRefresh == 0)
+      groups = choose_landmarks(latest, random.fork(step));
     ContrastiveObjective::Evaluation now = objective.at(free, groups);
     if (now.embedding.rows() == 0 || !std::isfinite(now.terms.total)) break;
     latest = std::move(now.embedding);

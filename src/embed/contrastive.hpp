@@ -48,8 +48,8 @@ class ContrastiveObjective {
   Matrix lowest_eigenvectors_;
 };
 
-/// How many landmarks stand for an embedding of `k` columns.
-std::size_t landmark_count(std::size_t k);
+/// The landmark of each row: one of 128, or of four for each column if that is more.
+Labels choose_landmarks(const Matrix& embedding, Random random);
 
 struct ContrastiveEmbedding {
   Matrix embedding;  ///< That of the best step.

@@ -57,7 +57,7 @@ Eigenpairs tapered_spectrum(Backend backend, const SparseMatrix& graph, std::siz
   SparseProduct product(backend, graph);
   return largest_eigenpairs(
       [&](const Matrix& block, Matrix& image) { product.multiply(block, image); },
-      random_block(graph.rows(), tapered_count(k), random), {.count = k, .tolerance = 0.003},
+      random_block(graph.rows(), tapered_count(k), random), {.count = k, .tolerance = 0.01},
       progress);
 }
 

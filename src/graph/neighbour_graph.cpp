@@ -67,11 +67,6 @@ NeighbourGraph neighbour_graph(Backend backend, const ScaledView& view, std::siz
           found.exact, found.recall};
 }
 
-std::size_t default_neighbours(std::size_t nodes, std::size_t k) {
-  constexpr std::size_t kFewClusters = 4;
-  return std::clamp<std::size_t>(nodes / (k == 0 ? kFewClusters : k), 2, 15);
-}
-
 SparseMatrix strongest_edges(const SparseMatrix& graph, std::size_t count) {
   std::vector<float> bars(graph.rows());
   parallel_ranges(graph.rows(), 512, [&](std::size_t begin, std::size_t end) {

@@ -18,10 +18,6 @@ NeighbourGraph neighbour_graph(Backend backend, const ScaledView& view, std::siz
                                const ViewOptions& options, Random random,
                                const OnProgress& progress = ignore_progress);
 
-/// How many neighbours suit `nodes` in `k` clusters, where 0 is unknown: 15, unless an average
-/// cluster is too small to hold them.
-std::size_t default_neighbours(std::size_t nodes, std::size_t k);
-
 /// The positive edges that are among the `count` heaviest of either end, ties included. Each is
 /// given once, above the diagonal.
 SparseMatrix strongest_edges(const SparseMatrix& graph, std::size_t count);

@@ -247,6 +247,13 @@ bool looks_like_matrix(const TableReader& table) {
     return false;
   }
   const std::size_t width = sample.usual_width();
+  const auto holds_fractions = [&](std::size_t column) {
+    return sample.is_numeric(column, 1) && std::ranges::any_of(sample.rows, [&](const Row& row) {
+             return column < row.size() && row[column].find('.') != std::string::npos;
+           });
+  };
+  // The two ends of an edge are named alike.
+  if (holds_fractions(1) && !holds_fractions(0)) return true;
   for (std::size_t column = 1; column < width; ++column) {
     if (!sample.is_numeric(column, 1)) return false;
   }

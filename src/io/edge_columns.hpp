@@ -24,7 +24,7 @@ struct EdgeColumns {
 EdgeColumns find_edge_columns(const TableReader& table, const LayoutOptions& layout,
                               bool layer_first, Reading& reading);
 
-/// Whether the opening rows are those of an adjacency matrix, and not of an edge list.
+/// Whether the opening rows are those of a matrix of numbers, and not of an edge list.
 bool looks_like_matrix(const TableReader& table);
 
 }  // namespace sameish

@@ -11,6 +11,7 @@
 #include "io/edge_columns.hpp"
 #include "io/layer_formats.hpp"
 #include "io/network_builder.hpp"
+#include "io/rdf_format.hpp"
 
 namespace sameish {
 
@@ -37,10 +38,10 @@ std::optional<Format> format_named(std::string_view name) {
 
 Format format_of(const fs::path& path, const Reading& reading) {
   require_exists(path);
-  if (const auto format = format_named(format_extension(path))) return *format;
+  const std::string extension = format_extension(path);
+  if (const auto format = format_named(extension); format && extension != "txt") return *format;
   if (const auto format = format_named(reading.format)) return *format;
-  if (reading.format.empty() && (path == "-" || format_extension(path).empty()))
-    return Format::table;
+  if (extension == "txt" || (reading.format.empty() && extension.empty())) return Format::table;
   refuse({display_name(path)}, "its format is not one of a network or a feature table",
          "Convert it, or give --format csv, edges, mpx, net, graphml, mtx, npy or mat");
 }
@@ -220,7 +221,11 @@ void require_sane_size(const Place& place, std::size_t rows, std::size_t columns
 }
 
 bool is_layer_file(const fs::path& path, const Reading& reading) {
-  return format_named(format_extension(path)) || format_named(reading.format);
+  const std::string extension = format_extension(path);
+  // ".txt" and ".xml" say little, so --format overrules them.
+  if (extension == "txt") return !rdf_format_named(reading.format);
+  if (rdf_format_named(extension) && extension != "xml") return false;
+  return format_named(extension) || format_named(reading.format);
 }
 
 std::vector<fs::path> without_name_files(std::vector<fs::path> paths) {
@@ -277,9 +282,16 @@ std::variant<Network, std::vector<FeatureTable>> read_network_or_views(const fs:
     }
     return all;
   }
-  if (format != Format::npy && format != Format::matrix_market)
+  std::vector<FeatureTable> views;
+  if (format == Format::table) {
+    TableReader table(path, reading);
+    if (is_edge_list(table, layout)) return read_edge_list(table, path, layout, reading);
+    views = alone(read_feature_table(table, layout, reading), path, layout.transpose);
+  } else if (format == Format::npy || format == Format::matrix_market) {
+    views = read_views(path, layout, reading);
+  } else {
     return read_network(path, layout, reading);
-  std::vector<FeatureTable> views = read_views(path, layout, reading);
+  }
   const auto is_negative = [](const SparseEntry& entry) { return entry.value < 0; };
   if (!is_square(views[0]) || std::ranges::any_of(views[0].values.entries, is_negative))
     return views;

@@ -56,7 +56,7 @@ void check_size(const ClusterOptions& options, std::size_t nodes) {
 /// Fills in the nodes, and returns the row of the partition that each has. Clusters are numbered by
 /// falling size, and a node that nothing places joins the largest.
 std::vector<std::uint32_t> report_nodes(const JoinedNodes& joined, const ClusterSources& sources,
-                                        const Partition& partition, ClusterResult& result) {
+                                        Partition& partition, ClusterResult& result) {
   std::vector<std::uint32_t> rows = joined.node_of;
   for (std::uint32_t i = 0; i < joined.names.size(); ++i)
     result.nodes.emplace_back(joined.names[i]);
@@ -65,6 +65,13 @@ std::vector<std::uint32_t> report_nodes(const JoinedNodes& joined, const Cluster
     result.nodes.push_back(alias);
     rows.push_back(joined.node_of[joined.names.find(other)]);
   }
+  // Isolated nodes share one more row, of zeros.
+  std::ranges::replace(rows, kNone, static_cast<std::uint32_t>(partition.labels.size()));
+  partition.labels.push_back(kNone);
+  partition.confidence.push_back(0);
+  partition.embedding =
+      partition.embedding.resized(partition.labels.size(), partition.embedding.columns());
+
   std::vector<std::size_t> sizes(partition.centres.rows());
   for (const std::uint32_t row : rows) {
     if (partition.labels[row] != kNone) ++sizes[partition.labels[row]];
@@ -115,8 +122,8 @@ void write_files(const ClusterResult& result, const JoinedNodes& joined,
   }
   layers.commit();
 
-  std::vector<std::string_view> by_node(joined.names.size());
-  for (std::uint32_t i = 0; i < by_node.size(); ++i) by_node[joined.node_of[i]] = joined.names[i];
+  std::vector<std::string_view> by_node(clustering.partition.labels.size());
+  for (std::uint32_t i = 0; i < joined.names.size(); ++i) by_node[rows[i]] = joined.names[i];
   write_graph_table(folder.add("graph.tsv"), by_node,
                     strongest_edges(clustering.graph, kShownEdges));
 }
@@ -185,11 +192,11 @@ ClusterResult cluster(const ClusterOptions& options, const RunOptions& run_optio
     check_options(options);
     ResultFolder folder(options.output, run_options.force);
     ClusterSources sources = read_cluster_sources(options, run);
-    const JoinedNodes joined = run.timed("layers", [&] { return join_nodes(sources, run); });
+    JoinedNodes joined = run.timed("layers", [&] { return join_nodes(sources, run); });
     check_size(options, joined.names.size());
     const Layers layers =
         run.timed("layers", [&] { return build_layers(sources, joined, options, run); });
-    const Clustering clustering = run_method(layers, options, run);
+    Clustering clustering = run_method(layers, options, run);
 
     ClusterResult result;
     const std::vector<std::uint32_t> rows =
@@ -198,8 +205,8 @@ ClusterResult cluster(const ClusterOptions& options, const RunOptions& run_optio
     result.layers = report_layers(layers, clustering.weights);
     for (const auto& [k, score] : clustering.k_candidates)
       result.k_candidates.push_back({k, score});
-    const auto unplaced =
-        static_cast<std::size_t>(std::ranges::count(clustering.partition.labels, kNone));
+    const auto unplaced = static_cast<std::size_t>(
+        std::ranges::count(select(clustering.partition.labels, rows), kNone));
     if (unplaced > 0) {
       run.warn(fmt::format(
           "nothing ties {} to a cluster. Such nodes join the largest, with a confidence of 0",

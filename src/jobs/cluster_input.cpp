@@ -22,9 +22,9 @@ namespace fs = std::filesystem;
 namespace {
 
 bool is_rdf(const fs::path& path, const ClusterOptions& options, const Reading& reading) {
-  if (rdf_format_named(format_extension(path))) return !is_layer_file("", reading);
   if (is_layer_file(path, reading)) return false;
-  return fs::is_directory(path) || rdf_format_named(reading.format) || !options.classes.empty();
+  return rdf_format_named(format_extension(path)) || rdf_format_named(reading.format) ||
+         !options.classes.empty();
 }
 
 std::vector<NodeId> find_targets(const KnowledgeGraph& graph,

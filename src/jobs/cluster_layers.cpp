@@ -40,6 +40,13 @@ void check_weights(const std::vector<double>& weights, const std::vector<std::st
   }
 }
 
+/// The methods of the paper take its 20. Neighbours should fit in an average cluster.
+std::size_t default_neighbours(const ClusterOptions& options, std::size_t nodes) {
+  constexpr std::size_t kFewClusters = 4;
+  return std::clamp<std::size_t>(nodes / (options.k == 0 ? kFewClusters : options.k), 2,
+                                 options.method == ClusterMethod::automatic ? 15 : 20);
+}
+
 ScaledView scaled_over_nodes(FeatureTable table, const JoinedNodes& joined, ViewOptions options) {
   const std::vector<std::uint32_t> nodes = joined.nodes_of(table.nodes);
   std::vector<std::uint32_t> order = indices_below(nodes.size());
@@ -58,17 +65,41 @@ ScaledView scaled_over_nodes(FeatureTable table, const JoinedNodes& joined, View
   return view;
 }
 
+/// Takes out the nodes of which no layer says anything, so that no method spends a cluster on them.
+void drop_isolated(Layers& layers, JoinedNodes& joined) {
+  std::vector<std::uint32_t> kept_as(joined.names.size(), kNone);
+  for (const SparseMatrix& graph : layers.graphs) {
+    for (std::size_t node = 0; node < graph.rows(); ++node) {
+      if (!graph.row(node).empty()) kept_as[node] = 0;
+    }
+  }
+  for (const ScaledView& view : layers.views) {
+    for (const std::uint32_t node : view.rows) kept_as[node] = 0;
+  }
+  std::vector<std::uint32_t> kept = indices_below(kept_as.size());
+  if (std::erase_if(kept, [&](std::uint32_t node) { return kept_as[node] == kNone; }) == 0) return;
+  for (std::uint32_t at = 0; at < kept.size(); ++at) kept_as[kept[at]] = at;
+
+  for (SparseMatrix& graph : layers.graphs) {
+    graph.offsets = select(graph.offsets, kept);
+    graph.offsets.push_back(graph.entries.size());
+    for (SparseEntry& edge : graph.entries) edge.column = kept_as[edge.column];
+  }
+  for (ScaledView& view : layers.views) view.rows = select(kept_as, view.rows);
+  joined.node_of = select(kept_as, joined.node_of);
+}
+
 }  // namespace
 
-Layers build_layers(ClusterSources& sources, const JoinedNodes& joined,
-                    const ClusterOptions& options, Run& run) {
+Layers build_layers(ClusterSources& sources, JoinedNodes& joined, const ClusterOptions& options,
+                    Run& run) {
   const std::vector<std::string> names = layer_names(sources);
   check_weights(options.weights, names);
   const std::size_t nodes = joined.names.size();
   Layers layers;
   layers.view_options = options.view_options;
   if (options.view_options.neighbours == 0)
-    layers.view_options.neighbours = default_neighbours(nodes, options.k);
+    layers.view_options.neighbours = default_neighbours(options, nodes);
 
   std::size_t next = 0;
   const auto add = [&](SparseMatrix graph, std::string kind, double recall) {
@@ -108,6 +139,7 @@ Layers build_layers(ClusterSources& sources, const JoinedNodes& joined,
   if (!layers.weights.empty() && total == 0)
     refuse("--weights leaves no layer", "Give one a weight above 0");
   for (double& weight : layers.weights) weight /= total;
+  drop_isolated(layers, joined);
   return layers;
 }
 

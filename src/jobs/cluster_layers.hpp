@@ -23,7 +23,8 @@ struct Layers {
   ViewOptions view_options;       ///< With the number of neighbours settled.
 };
 
-Layers build_layers(ClusterSources& sources, const JoinedNodes& joined,
-                    const ClusterOptions& options, Run& run);
+/// Uses up the sources' values. A name that no layer has gets the node kNone in `joined`.
+Layers build_layers(ClusterSources& sources, JoinedNodes& joined, const ClusterOptions& options,
+                    Run& run);
 
 }  // namespace sameish

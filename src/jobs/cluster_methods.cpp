@@ -32,7 +32,11 @@ SparseMatrix neighbour_counts(const Layers& layers, std::span<const double> weig
 class Methods {
  public:
   Methods(const Layers& layers, const ClusterOptions& options, Run& run)
-      : layers_(layers), options_(options), run_(run), random_(run.options().seed), k_(options.k) {}
+      : layers_(layers),
+        options_(options),
+        run_(run),
+        random_(run.options().seed),
+        k_(std::min(options.k, layers.graphs[0].rows())) {}
 
   Clustering run() && {
     const bool automatic = options_.method == ClusterMethod::automatic;
@@ -140,7 +144,7 @@ class Methods {
   void descend(Matrix start) {
     std::vector<std::uint32_t> nodes = indices_below(start.rows());
     std::erase_if(nodes, [&](std::uint32_t node) { return result_.graph.row(node).empty(); });
-    if (!getenv("RAW")) normalise_rows(start);
+    normalise_rows(start);
     result_.graph = {};
     result_.descent = run_.timed("contrastive", [&] {
       return embed_contrastive(run_.backend(), neighbour_counts(layers_, result_.weights), start,

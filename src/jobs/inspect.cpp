@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "graph/classes.hpp"
 #include "graph/links.hpp"
 #include "graph/predicate_tables.hpp"
+#include "io/layer_reader.hpp"
 #include "io/rdf_reader.hpp"
 #include "jobs/run.hpp"
 
@@ -83,6 +86,60 @@ FileContents inspect_rdf(const std::filesystem::path& path, Reading& reading) {
   return file;
 }
 
+/// Edges are counted as `cluster` sees them: undirected, each once.
+FileContents describe(const std::filesystem::path& path, Network network) {
+  const std::size_t nodes = network.nodes.size();
+  CountList layers{"layers", {}};
+  std::size_t listed = network.self_loops;
+  std::size_t edges = 0;
+  for (EdgeLayer& layer : network.layers) {
+    listed += layer.edges.size();
+    const SparseMatrix graph =
+        undirected_graph(std::move(layer.edges), indices_below(nodes), nodes);
+    layers.items.push_back({layer.name, graph.entries.size() / 2});
+    edges += layers.items.back().count;
+  }
+  return {path,
+          network.format,
+          {{"nodes", nodes},
+           {"layers", layers.items.size()},
+           {"edges", edges},
+           {"edges as listed", listed},
+           {"self-loops", network.self_loops}},
+          {std::move(layers)}};
+}
+
+FileContents describe(const std::filesystem::path& path, const std::vector<FeatureTable>& views) {
+  if (views.size() != 1) {
+    CountList rows{"rows", {}};
+    CountList columns{"columns", {}};
+    for (const FeatureTable& view : views) {
+      rows.items.push_back({view.name, view.values.rows()});
+      columns.items.push_back({view.name, view.columns});
+    }
+    return {path, "MATLAB", {{"matrices", views.size()}}, {rows, columns}};
+  }
+  const FeatureTable& view = views.front();
+  const auto empty = static_cast<std::size_t>(std::ranges::count_if(
+      view.values.entries, [](const SparseEntry& entry) { return std::isnan(entry.value); }));
+  return {path,
+          view.format,
+          {{"rows", view.values.rows()},
+           {"named rows", view.numbered ? 0 : view.values.rows()},
+           {"columns", view.columns},
+           {"non-zero cells", view.values.entries.size() - empty},
+           {"empty cells", empty}},
+          {}};
+}
+
+FileContents inspect_file(const std::filesystem::path& path, const LayoutOptions& layout,
+                          Reading& reading) {
+  if (!is_layer_file(path, reading)) return inspect_rdf(path, reading);
+  return std::visit(
+      [&](auto&& content) { return describe(path, std::forward<decltype(content)>(content)); },
+      read_network_or_views(path, layout, reading));
+}
+
 Json to_json(const FileContents& file) {
   Json json{{"path", file.path.string()}, {"format", file.format}};
   for (const auto& [name, count] : file.counts) json["counts"][name] = count;
@@ -99,10 +156,16 @@ InspectResult inspect(const InspectOptions& options, const RunOptions& run_optio
   return run_job("inspect", run_options, [&](Run& run) {
     InspectResult result;
     Json contents = Json::array();
-    for (const auto& path : options.files) {
-      result.files.push_back(run.timed("read", [&] { return inspect_rdf(path, run.reading()); }));
-      contents.push_back(to_json(result.files.back()));
-    }
+    run.timed("read", [&] {
+      for (const auto& path : without_name_files(options.files)) {
+        result.files.push_back(inspect_file(path, options.layout, run.reading()));
+      }
+      for (const auto& path : options.views) {
+        result.files.push_back(describe(path, read_views(path, options.layout, run.reading())));
+      }
+    });
+    if (result.files.empty()) refuse("there is nothing to inspect", "Name a file");
+    for (const FileContents& file : result.files) contents.push_back(to_json(file));
     result.summary_json = run.finish(Json::object(), {{"contents", contents}});
     return result;
   });

@@ -1,0 +1,102 @@
+#include "embed/contrastive.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/linear_algebra.hpp"
+#include "embed/spectral.hpp"
+#include "group/kmeans.hpp"
+#include "score/cluster_scores.hpp"
+#include "support/random_graphs.hpp"
+#include "support/support.hpp"
+
+namespace sameish {
+namespace {
+
+void agrees_with_autograd(Backend backend) {
+  const auto cases =
+      nlohmann::json::parse(content_of(repository_file("tests/fixtures/cluster_objective.json")));
+  ASSERT_EQ(cases.size(), 4);
+  for (const auto& oracle : cases) {
+    const std::size_t k = oracle["k"];
+    const std::vector<float> values = oracle["free"];
+    Matrix free(values.size() / k, k);
+    std::ranges::copy(values, free.values().begin());
+    Matrix upper(free.rows(), free.rows());
+    for (const auto& edge : oracle["edges"]) upper(edge[0], edge[1]) = edge[2];
+
+    const auto found = ContrastiveObjective(backend, plus_transposed(to_sparse(upper)), {})
+                           .at(free, oracle["groups"].get<Labels>());
+    const std::vector<double> expected = oracle["terms"];
+    EXPECT_NEAR(found.terms.total / expected[0], 1, 1e-4) << k;
+    EXPECT_NEAR(found.terms.contrast / expected[1], 1, 1e-5) << k;
+    EXPECT_NEAR(found.terms.resistance / expected[2], 1, 1e-4) << k;
+    EXPECT_NEAR(found.terms.community / expected[3], 1, 1e-3) << k;
+    EXPECT_LT(relative_error(found.gradient.values(), oracle["gradient"].get<std::vector<float>>()),
+              1e-3)
+        << k;
+  }
+}
+
+TEST(Contrastive, ReferenceAgreesWithAutograd) { agrees_with_autograd(Backend::reference); }
+TEST(Contrastive, SimdAgreesWithAutograd) { on_every_simd_target(agrees_with_autograd); }
+
+Matrix spectral_start(const SparseMatrix& graph, std::size_t k) {
+  const SparseMatrix normalised = fuse_layers({&graph, 1}, std::vector{1.0}, 0);
+  Matrix start = graph_spectrum(Backend::simd, normalised, {.count = k}, Random(0))
+                     .vectors.resized(graph.rows(), k);
+  normalise_rows(start);
+  return start;
+}
+
+TEST(Contrastive, LandmarksGiveEachTermWithinTwoPercent) {
+  Random random(1);
+  const SparseMatrix graph = block_graph(500, 4, 0.2, 0.01, random);
+  const Matrix start = spectral_start(graph, 4);
+  ContrastiveObjective objective(Backend::simd, graph, {});
+  const auto exact = objective.at(start);
+  const auto near = objective.at(start, choose_landmarks(exact.embedding, random)).terms;
+  EXPECT_NEAR(near.contrast / exact.terms.contrast, 1, 0.02);
+  EXPECT_NEAR(near.resistance / exact.terms.resistance, 1, 0.02);
+  EXPECT_NEAR(near.community, exact.terms.community, std::max(0.01, 0.02 * exact.terms.community));
+}
+
+TEST(Contrastive, DescentKeepsTheConstraintAndPartsTheClusters) {
+  Random random(2);
+  const SparseMatrix graph = block_graph(200, 4, 0.3, 0.04, random);
+  for (const std::size_t most_exact : {1000, 0}) {
+    const auto result =
+        embed_contrastive(Backend::simd, graph, spectral_start(graph, 4),
+                          {.gamma = {}, .steps = 40, .most_exact_nodes = most_exact}, random);
+    EXPECT_EQ(result.landmarks > 0, most_exact == 0);
+    EXPECT_LT(result.end.total, result.start.total);
+    EXPECT_LT(result.end.community, result.start.community / 2);
+    const Square gram = inner_products(result.embedding, result.embedding);
+    EXPECT_NEAR(gram(1, 1), 200, 0.01);
+    EXPECT_NEAR(gram(0, 3), 0, 0.01);
+    EXPECT_GT(score_clusters(block_labels(200, 4), kmeans(result.embedding, 4, random).labels).acc,
+              0.97);
+  }
+}
+
+TEST(LaplacianPenalty, TheInverseGivesWhatAllEigenvaluesDo) {
+  Random random(3);
+  const Matrix weights = to_dense(block_graph(120, 3, 0.6, 0.02, random), 120);
+  Matrix guess;
+  const Penalty fast = exact_penalty(weights, 3, {}, guess);
+  const Penalty full = quantised_penalty(weights, std::vector<float>(120, 1), 3, {});
+  EXPECT_NEAR(fast.resistance / full.resistance, 1, 1e-4);
+  EXPECT_NEAR(fast.community / full.community, 1, 1e-4);
+  EXPECT_LT(relative_error(fast.slopes.values(), full.slopes.values()), 1e-3);
+}
+
+TEST(LaplacianPenalty, StaysFiniteWithMoreComponentsThanClusters) {
+  Random random(4);
+  Matrix guess;
+  const Penalty penalty =
+      exact_penalty(to_dense(block_graph(80, 4, 1, 0, random), 80), 2, {}, guess);
+  EXPECT_NEAR(penalty.resistance, 2000, 10);  // Two zero eigenvalues, at the floor.
+  EXPECT_NEAR(penalty.community, 0, 1e-9);
+}
+
+}  // namespace
+}  // namespace sameish
