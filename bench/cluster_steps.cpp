@@ -21,7 +21,7 @@ void measure(const char* graph_file, const char* start_file, std::size_t steps) 
 
   ContrastiveObjective objective(Backend::simd, graph, {});
   const auto exact = objective.at(start);
-  const auto quantised = objective.at(start, choose_landmarks(exact.embedding, Random(0)));
+  const auto quantised = objective.at(start, choose_landmarks(exact.embedding, {}, Random(0)));
   const Stopwatch watch;
   embed_contrastive(Backend::simd, graph, start,
                     {.gamma = {}, .steps = steps, .most_exact_nodes = start.rows()}, Random(0));

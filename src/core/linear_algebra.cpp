@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t kTileRows = 128;
 constexpr std::size_t kTallRows = 2048;
+constexpr std::size_t kPanel = 48;
 
 /// A size as BLAS takes it. Every call passes here first, which keeps BLAS's own threads idle.
 int blas_size(std::size_t size) {
@@ -26,6 +27,39 @@ void mirror_lower_triangle(Matrix& square) {
   parallel_ranges(square.rows(), kSide, [&](std::size_t begin, std::size_t end) {
     for (std::size_t j = begin; j < square.rows(); ++j) {
       for (std::size_t i = begin; i < std::min(j, end); ++i) square(i, j) = square(j, i);
+    }
+  });
+}
+
+/// square = kept·square + factor·a·bᵀ, below the diagonal and in the tiles that it crosses.
+void update_lower_triangle(Matrix& square, float kept, float factor, const Matrix& a,
+                           const Matrix& b) {
+  const int depth = blas_size(a.columns());
+  const std::size_t bands = ceil_div(square.rows(), kPanel);
+  // A long band goes with a short one, so that tasks are equal.
+  parallel_for(ceil_div(bands, 2), [&](std::size_t pair) {
+    for (const std::size_t band : {pair, bands - 1 - pair}) {
+      const std::size_t begin = band * kPanel;
+      const std::size_t end = std::min(begin + kPanel, square.rows());
+      cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, blas_size(end - begin), blas_size(end),
+                  depth, factor, a.row(begin).data(), depth, b.values().data(), depth, kept,
+                  &square(begin, 0), blas_size(square.rows()));
+      if (2 * pair + 1 == bands) break;
+    }
+  });
+}
+
+/// Calls `visit` with each entry of the columns from `first` on, as the lower triangle holds it,
+/// and with its place in `panel`.
+template <class Visit>
+void for_panel(Matrix& symmetric, std::size_t first, Matrix& panel, const Visit& visit) {
+  const std::size_t width = panel.columns();
+  parallel_ranges(panel.rows(), kTileRows / 2, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const std::size_t below = std::clamp(i + 1, first, first + width) - first;
+      float* row = &panel(i, 0);
+      for (std::size_t j = 0; j < below; ++j) visit(symmetric(i, first + j), row[j]);
+      for (std::size_t j = 0; j < width && i < first; ++j) visit(symmetric(first + j, i), row[j]);
     }
   });
 }
@@ -59,15 +93,19 @@ Square product(const Square& a, const Square& b) {
 
 Matrix product(const Matrix& a, const Matrix& b) {
   Matrix result(a.rows(), b.columns());
+  add_product(a, b, result);
+  return result;
+}
+
+void add_product(const Matrix& a, const Matrix& b, Matrix& sum) {
   const int depth = blas_size(a.columns());
   const int width = blas_size(b.columns());
-  if (depth == 0 || width == 0) return result;
+  if (depth == 0 || width == 0) return;
   const std::size_t grain = a.rows() > 8 * kTallRows ? kTallRows : kTileRows;
   parallel_ranges(a.rows(), grain, [&](std::size_t begin, std::size_t end) {
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, blas_size(end - begin), width, depth, 1,
-                a.row(begin).data(), depth, b.values().data(), width, 0, &result(begin, 0), width);
+                a.row(begin).data(), depth, b.values().data(), width, 1, &sum(begin, 0), width);
   });
-  return result;
 }
 
 Square inner_products(const Matrix& a, const Matrix& b) {
@@ -95,16 +133,9 @@ Square inner_products(const Matrix& a, const Matrix& b) {
   return sum;
 }
 
-Matrix outer_products(const Matrix& a) {
-  Matrix result(a.rows(), a.rows());
-  const int depth = blas_size(a.columns());
-  parallel_ranges(a.rows(), kTileRows / 2, [&](std::size_t begin, std::size_t end) {
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, blas_size(a.rows() - begin),
-                blas_size(end - begin), depth, 1, a.row(begin).data(), depth, a.row(begin).data(),
-                depth, 0, &result(begin, begin), blas_size(a.rows()));
-  });
+void outer_products(const Matrix& a, float factor, Matrix& result) {
+  update_lower_triangle(result, 0, factor, a, a);
   mirror_lower_triangle(result);
-  return result;
 }
 
 void normalise_rows(Matrix& matrix) {
@@ -179,30 +210,29 @@ Square inverse_cholesky_factor(Square symmetric) {
   return symmetric;
 }
 
-Cholesky::Cholesky(Matrix symmetric) : factor_(std::move(symmetric)) {
-  const int n = blas_size(factor_.rows());
-  int info = 0;
-  LAPACK_spotrf("U", &n, factor_.values().data(), &n, &info);
-  succeeded_ = info == 0;
-}
-
-Matrix Cholesky::solve(const Matrix& right) const {
-  Matrix solution = right;
-  const int n = blas_size(factor_.rows());
-  const int width = blas_size(right.columns());
-  for (const CBLAS_TRANSPOSE turn : {CblasNoTrans, CblasTrans}) {
-    cblas_strsm(CblasRowMajor, CblasLeft, CblasLower, turn, CblasNonUnit, n, width, 1,
-                factor_.values().data(), n, solution.values().data(), width);
+bool invert_positive_definite(Matrix& symmetric) {
+  // The sweep operator, a panel at a time. It costs what LAPACK's Cholesky inverse does, but nearly
+  // all of that is one product, which threads can share. It leaves the inverse negated.
+  const std::size_t size = symmetric.rows();
+  for (std::size_t first = 0; first < size; first += kPanel) {
+    const std::size_t width = std::min(kPanel, size - first);
+    Matrix panel(size, width);
+    for_panel(symmetric, first, panel, [](float entry, float& copy) { copy = entry; });
+    Square pivot(width);
+    for (std::size_t i = 0; i < width; ++i) {
+      for (std::size_t j = 0; j <= i; ++j) pivot(i, j) = pivot(j, i) = panel(first + i, j);
+    }
+    const Square factor = inverse_cholesky_factor(std::move(pivot));
+    if (factor.size() == 0) return false;
+    const Matrix inverse_pivot = product(factor, factor.transposed()).to_floats();
+    Matrix solved = product(panel, inverse_pivot);
+    update_lower_triangle(symmetric, 1, -1, solved, panel);
+    std::ranges::transform(inverse_pivot.values(), &solved(first, 0), std::negate());
+    for_panel(symmetric, first, solved, [](float& entry, float value) { entry = value; });
   }
-  return solution;
-}
-
-Matrix Cholesky::inverse() && {
-  const int n = blas_size(factor_.rows());
-  int info = 0;
-  LAPACK_spotri("U", &n, factor_.values().data(), &n, &info);
-  mirror_lower_triangle(factor_);
-  return std::move(factor_);
+  for (float& value : symmetric.values()) value = -value;
+  mirror_lower_triangle(symmetric);
+  return true;
 }
 
 }  // namespace sameish

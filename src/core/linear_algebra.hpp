@@ -35,10 +35,11 @@ class Square {
 
 Square product(const Square& a, const Square& b);
 Matrix product(const Matrix& a, const Matrix& b);
+void add_product(const Matrix& a, const Matrix& b, Matrix& sum);
 /// aᵀ·b of two tall matrices of one shape, summed in doubles.
 Square inner_products(const Matrix& a, const Matrix& b);
-/// a·aᵀ.
-Matrix outer_products(const Matrix& a);
+/// Writes `factor`·a·aᵀ to `result`, which has that shape.
+void outer_products(const Matrix& a, float factor, Matrix& result);
 
 /// Scales each row to length 1. A row of zeros stays.
 void normalise_rows(Matrix& matrix);
@@ -59,18 +60,8 @@ Spectrum spectrum_of(Square symmetric);
 /// R⁻¹, where R is upper triangular and RᵀR is the matrix; empty unless that is positive definite.
 Square inverse_cholesky_factor(Square symmetric);
 
-/// The Cholesky factor of a symmetric matrix of floats.
-class Cholesky {
- public:
-  explicit Cholesky(Matrix symmetric);
-  /// False if the matrix was not positive definite.
-  bool succeeded() const { return succeeded_; }
-  Matrix solve(const Matrix& right) const;
-  Matrix inverse() &&;
-
- private:
-  Matrix factor_;
-  bool succeeded_;
-};
+/// Inverts a symmetric matrix in place. False, with the matrix spoilt, unless it is positive
+/// definite.
+bool invert_positive_definite(Matrix& symmetric);
 
 }  // namespace sameish

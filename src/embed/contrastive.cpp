@@ -15,7 +15,9 @@ double embedding_scale(std::size_t nodes, std::size_t k) {
   return std::sqrt(static_cast<double>(nodes) * std::min(1.0, 5 / static_cast<double>(k)));
 }
 
-std::size_t landmark_count(std::size_t k) { return std::max<std::size_t>(128, 4 * k); }
+std::size_t landmark_count(const ContrastiveOptions& options, std::size_t k) {
+  return std::max(options.landmarks, 4 * k);
+}
 
 Matrix scaled(Matrix matrix, double factor) {
   for (float& value : matrix.values()) value *= static_cast<float>(factor);
@@ -81,8 +83,8 @@ ContrastiveObjective::Evaluation ContrastiveObjective::at(const Matrix& free,
   const Matrix landmarks = cluster_means(embedding, landmark_of, counts.size());
 
   ContrastiveTerm term = plan_->contrast(embedding, landmarks, counts);
-  const Matrix induced = plan_->similarities(landmarks);
-  const Penalty penalty = exact ? exact_penalty(induced, k, gamma_, lowest_eigenvectors_)
+  Matrix induced = plan_->similarities(landmarks);
+  const Penalty penalty = exact ? exact_penalty_.of(std::move(induced), k, gamma_)
                                 : quantised_penalty(induced, counts, k, gamma_);
   add_to(term.landmark_gradient, plan_->similarity_gradient(landmarks, penalty.slopes));
   for (std::size_t i = 0; i < free.rows(); ++i) {
@@ -99,8 +101,9 @@ ContrastiveObjective::Evaluation ContrastiveObjective::at(const Matrix& free,
           std::move(gradient)};
 }
 
-Labels choose_landmarks(const Matrix& embedding, Random random) {
-  return kmeans(embedding, landmark_count(embedding.columns()), random, {.starts = 1, .rounds = 3})
+Labels choose_landmarks(const Matrix& embedding, const ContrastiveOptions& options, Random random) {
+  return kmeans(embedding, landmark_count(options, embedding.columns()), random,
+                {.starts = 1, .rounds = 3})
       .labels;
 }
 
@@ -109,7 +112,7 @@ ContrastiveEmbedding embed_contrastive(Backend backend, SparseMatrix graph, cons
                                        const OnProgress& progress) {
   constexpr std::size_t kStepsPerRefresh = 10;
   const std::size_t nodes = start.rows();
-  const std::size_t landmarks = landmark_count(start.columns());
+  const std::size_t landmarks = landmark_count(options, start.columns());
   const bool exact = nodes <= std::max(options.most_exact_nodes, landmarks);
   ContrastiveObjective objective(backend, std::move(graph), options.gamma);
   Matrix free = scaled(orthonormalised(start), embedding_scale(nodes, start.columns()));
@@ -121,7 +124,7 @@ ContrastiveEmbedding embed_contrastive(Backend backend, SparseMatrix graph, cons
   for (std::size_t step = 0; step <= options.steps; ++step) {
     progress(step, options.steps);
     if (!exact && step % kStepsPerRefresh == 0)
-      groups = choose_landmarks(latest, random.fork(step));
+      groups = choose_landmarks(latest, options, random.fork(step));
     ContrastiveObjective::Evaluation now = objective.at(free, groups);
     if (now.embedding.rows() == 0 || !std::isfinite(now.terms.total)) break;
     latest = std::move(now.embedding);

@@ -19,6 +19,8 @@ struct ContrastiveOptions {
   double rate = 0.05;
   /// Up to this many nodes a step is exact, and costs O(N³). Beyond, landmarks stand for the nodes.
   std::size_t most_exact_nodes = 1000;
+  /// More make the terms more exact. There are at least four for each cluster.
+  std::size_t landmarks = 256;
 };
 
 struct ContrastiveTerms {
@@ -45,11 +47,11 @@ class ContrastiveObjective {
  private:
   PenaltyWeights gamma_;
   std::unique_ptr<ContrastivePlan> plan_;
-  Matrix lowest_eigenvectors_;
+  ExactPenalty exact_penalty_;
 };
 
-/// The landmark of each row: one of 128, or of four for each column if that is more.
-Labels choose_landmarks(const Matrix& embedding, Random random);
+/// The landmark of each row.
+Labels choose_landmarks(const Matrix& embedding, const ContrastiveOptions& options, Random random);
 
 struct ContrastiveEmbedding {
   Matrix embedding;  ///< That of the best step.

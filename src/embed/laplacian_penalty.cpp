@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include "core/labels.hpp"
 #include "core/linear_algebra.hpp"
@@ -16,8 +15,8 @@ namespace {
 constexpr double kEigenvalueFloor = 1e-3;
 constexpr std::size_t kRowsPerTask = 64;
 
-Matrix laplacian_of(const Matrix& weights) {
-  Matrix laplacian(weights.rows(), weights.rows());
+void write_laplacian(const Matrix& weights, Matrix& laplacian) {
+  if (laplacian.rows() != weights.rows()) laplacian = Matrix(weights.rows(), weights.rows());
   parallel_ranges(weights.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       const auto row = weights.row(i);
@@ -25,75 +24,28 @@ Matrix laplacian_of(const Matrix& weights) {
       laplacian(i, i) = static_cast<float>(std::reduce(row.begin(), row.end(), 0.0) - row[i]);
     }
   });
-  return laplacian;
 }
 
-/// Σ factors[j] · u_j·u_jᵀ over the columns u of `vectors`.
-Matrix low_rank(const Matrix& vectors, std::span<const double> factors) {
+/// Adds Σ factors[j] · u_j·u_jᵀ over the columns u of `vectors`.
+void add_low_rank(const Matrix& vectors, std::span<const double> factors, Matrix& sum) {
   Matrix scaled = vectors.transposed();
   for (std::size_t j = 0; j < scaled.rows(); ++j) {
     for (float& value : scaled.row(j)) value *= static_cast<float>(factors[j]);
   }
-  return product(vectors, scaled);
+  add_product(vectors, scaled, sum);
 }
 
-/// Nothing where floats are too coarse for this way: the graph has more than K near components.
-std::optional<Penalty> penalty_by_inverse(const Matrix& weights, std::size_t k,
-                                          const PenaltyWeights& gamma, Matrix& guess) {
-  const std::size_t n = weights.rows();
-  const Matrix laplacian = laplacian_of(weights);
-  double mean_degree = 0;
-  for (std::size_t i = 0; i < n; ++i) mean_degree += laplacian(i, i) / static_cast<double>(n);
-
-  const double shift = mean_degree / 20;
-  Matrix shifted = laplacian;
-  for (std::size_t i = 0; i < n; ++i) shifted(i, i) += static_cast<float>(shift);
-  const Cholesky shifted_factor(std::move(shifted));
-  if (!shifted_factor.succeeded()) return {};
-  Eigenpairs lowest = largest_eigenpairs(
-      [&](const Matrix& block, Matrix& image) { image = shifted_factor.solve(block); },
-      guess.rows() == n ? std::move(guess) : random_block(n, k, Random(0)),
-      {.count = k, .lowest = 0, .highest = 1 / shift, .tolerance = 1e-4, .most_products = 60});
-  guess = std::move(lowest.vectors);
-  const auto eigenvalue = [&](std::size_t j) { return 1 / lowest.values[j] - shift; };
-  if (!lowest.converged || eigenvalue(k) < std::max(10 * kEigenvalueFloor, 1e-3 * mean_degree)) {
-    return {};
-  }
-
-  // With the K lowest eigenvalues lifted to a known height, the inverse holds all the others.
-  const Matrix vectors = guess.resized(n, k);
-  std::vector<double> lifts(k);
-  std::vector<double> corrections(k);
-  Penalty penalty;
-  for (std::size_t j = 0; j < k; ++j) {
-    lifts[j] = mean_degree - eigenvalue(j);
-    penalty.community += eigenvalue(j) * eigenvalue(j);
-    corrections[j] =
-        2 * gamma.community * eigenvalue(j) + gamma.resistance / (mean_degree * mean_degree);
-  }
-  Matrix lifted = low_rank(vectors, lifts);
-  std::ranges::transform(lifted.values(), laplacian.values(), lifted.values().begin(), std::plus());
-  Cholesky lifted_factor(std::move(lifted));
-  if (!lifted_factor.succeeded()) return {};
-  const Matrix inverse = std::move(lifted_factor).inverse();
-  penalty.resistance = -static_cast<double>(k) / mean_degree;
-  for (std::size_t i = 0; i < n; ++i) penalty.resistance += inverse(i, i);
-
-  // The gradient by the Laplacian is G = corrections - γ₁·inverse², and by an edge's weight
-  // G_ii + G_jj - 2·G_ij.
-  const Matrix squared = outer_products(inverse);
-  const auto resistance = static_cast<float>(gamma.resistance);
-  Matrix& slopes = penalty.slopes = low_rank(vectors, corrections);
-  std::vector<float> diagonal(n);
-  for (std::size_t i = 0; i < n; ++i) diagonal[i] = slopes(i, i) - resistance * squared(i, i);
-  parallel_ranges(n, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+/// Turns a gradient G by the Laplacian into that by each edge's weight, G_ii + G_jj - 2·G_ij.
+void take_to_edges(Matrix& gradient) {
+  std::vector<float> diagonal(gradient.rows());
+  for (std::size_t i = 0; i < diagonal.size(); ++i) diagonal[i] = gradient(i, i);
+  parallel_ranges(diagonal.size(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      for (std::size_t j = 0; j < n; ++j) {
-        slopes(i, j) = diagonal[i] + diagonal[j] - 2 * (slopes(i, j) - resistance * squared(i, j));
-      }
+      const float own = diagonal[i];
+      std::ranges::transform(gradient.row(i), diagonal, gradient.row(i).begin(),
+                             [own](float entry, float other) { return own + other - 2 * entry; });
     }
   });
-  return penalty;
 }
 
 }  // namespace
@@ -145,10 +97,60 @@ Penalty quantised_penalty(const Matrix& weights, std::span<const float> counts, 
   return penalty;
 }
 
-Penalty exact_penalty(const Matrix& weights, std::size_t k, const PenaltyWeights& gamma,
-                      Matrix& guess) {
+/// Nothing where floats are too coarse for this way: the graph has more than K near components.
+/// Otherwise the slopes take the place of `weights`.
+std::optional<Penalty> ExactPenalty::by_inverse(Matrix& weights, std::size_t k,
+                                                const PenaltyWeights& gamma) {
+  const std::size_t n = weights.rows();
+  write_laplacian(weights, work_);
+  double mean_degree = 0;
+  double most_degree = kEigenvalueFloor;
+  for (std::size_t i = 0; i < n; ++i) {
+    mean_degree += work_(i, i) / static_cast<double>(n);
+    most_degree = std::max<double>(most_degree, work_(i, i));
+  }
+  const auto negated_laplacian = [&](const Matrix& block, Matrix& image) {
+    image = product(work_, block);
+    for (float& value : image.values()) value = -value;
+  };
+  Eigenpairs lowest = largest_eigenpairs(
+      negated_laplacian,
+      eigenvectors_.rows() == n ? std::move(eigenvectors_) : random_block(n, k, Random(0)),
+      {.count = k,
+       .lowest = -2 * most_degree,
+       .highest = 0,
+       .tolerance = 1e-4,
+       .most_products = 200});
+  eigenvectors_ = std::move(lowest.vectors);
+  if (!lowest.converged || -lowest.values[k] < std::max(10 * kEigenvalueFloor, 1e-3 * mean_degree))
+    return {};
+
+  // With the K lowest eigenvalues lifted to a known height, the inverse holds all the others.
+  const Matrix vectors = eigenvectors_.resized(n, k);
+  std::vector<double> lifts(k);
+  std::vector<double> corrections(k);
+  Penalty penalty;
+  for (std::size_t j = 0; j < k; ++j) {
+    const double value = -lowest.values[j];
+    lifts[j] = mean_degree - value;
+    penalty.community += value * value;
+    corrections[j] = 2 * gamma.community * value + gamma.resistance / (mean_degree * mean_degree);
+  }
+  add_low_rank(vectors, lifts, work_);
+  if (!invert_positive_definite(work_)) return {};
+  penalty.resistance = -static_cast<double>(k) / mean_degree;
+  for (std::size_t i = 0; i < n; ++i) penalty.resistance += work_(i, i);
+
+  penalty.slopes = std::move(weights);
+  outer_products(work_, static_cast<float>(-gamma.resistance), penalty.slopes);
+  add_low_rank(vectors, corrections, penalty.slopes);
+  take_to_edges(penalty.slopes);
+  return penalty;
+}
+
+Penalty ExactPenalty::of(Matrix weights, std::size_t k, const PenaltyWeights& gamma) {
   if (k < weights.rows()) {
-    if (auto penalty = penalty_by_inverse(weights, k, gamma, guess)) return std::move(*penalty);
+    if (auto penalty = by_inverse(weights, k, gamma)) return std::move(*penalty);
   }
   return quantised_penalty(weights, std::vector<float>(weights.rows(), 1), k, gamma);
 }

@@ -3,6 +3,7 @@
 // connected.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "core/matrix.hpp"
@@ -33,8 +34,16 @@ Penalty quantised_penalty(const Matrix& weights, std::span<const float> counts, 
                           const PenaltyWeights& gamma);
 
 /// The same for counts of 1, several times faster: R_eff is the trace of an inverse, so only K
-/// eigenvectors are needed. `guess` carries them from one call to the next, and may start empty.
-Penalty exact_penalty(const Matrix& weights, std::size_t k, const PenaltyWeights& gamma,
-                      Matrix& guess);
+/// eigenvectors are needed, and those of one call are the start of the next.
+class ExactPenalty {
+ public:
+  Penalty of(Matrix weights, std::size_t k, const PenaltyWeights& gamma);
+
+ private:
+  std::optional<Penalty> by_inverse(Matrix& weights, std::size_t k, const PenaltyWeights& gamma);
+
+  Matrix eigenvectors_;
+  Matrix work_;
+};
 
 }  // namespace sameish

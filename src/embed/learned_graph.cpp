@@ -28,7 +28,7 @@ class GraphObjective {
 
   Point at(Matrix weights) {
     const std::size_t n = weights.rows();
-    Penalty penalty = exact_penalty(weights, k_, gamma_, eigenvectors_);
+    Penalty penalty = penalty_.of(weights, k_, gamma_);
     std::vector<double> values(n);
     std::vector<float> shares(n);
     parallel_for(n, [&](std::size_t i) {
@@ -56,7 +56,7 @@ class GraphObjective {
   std::vector<float> degrees_;
   std::size_t k_;
   PenaltyWeights gamma_;
-  Matrix eigenvectors_;
+  ExactPenalty penalty_;
 };
 
 Matrix stepped(const Point& from, float step) {

@@ -54,7 +54,7 @@ TEST(Contrastive, LandmarksGiveEachTermWithinTwoPercent) {
   const Matrix start = spectral_start(graph, 4);
   ContrastiveObjective objective(Backend::simd, graph, {});
   const auto exact = objective.at(start);
-  const auto near = objective.at(start, choose_landmarks(exact.embedding, random)).terms;
+  const auto near = objective.at(start, choose_landmarks(exact.embedding, {}, random)).terms;
   EXPECT_NEAR(near.contrast / exact.terms.contrast, 1, 0.02);
   EXPECT_NEAR(near.resistance / exact.terms.resistance, 1, 0.02);
   EXPECT_NEAR(near.community, exact.terms.community, std::max(0.01, 0.02 * exact.terms.community));
@@ -64,9 +64,9 @@ TEST(Contrastive, DescentKeepsTheConstraintAndPartsTheClusters) {
   Random random(2);
   const SparseMatrix graph = block_graph(200, 4, 0.3, 0.04, random);
   for (const std::size_t most_exact : {1000, 0}) {
-    const auto result =
-        embed_contrastive(Backend::simd, graph, spectral_start(graph, 4),
-                          {.gamma = {}, .steps = 40, .most_exact_nodes = most_exact}, random);
+    const auto result = embed_contrastive(
+        Backend::simd, graph, spectral_start(graph, 4),
+        {.gamma = {}, .steps = 40, .most_exact_nodes = most_exact, .landmarks = 64}, random);
     EXPECT_EQ(result.landmarks > 0, most_exact == 0);
     EXPECT_LT(result.end.total, result.start.total);
     EXPECT_LT(result.end.community, result.start.community / 2);
@@ -81,8 +81,8 @@ TEST(Contrastive, DescentKeepsTheConstraintAndPartsTheClusters) {
 TEST(LaplacianPenalty, TheInverseGivesWhatAllEigenvaluesDo) {
   Random random(3);
   const Matrix weights = to_dense(block_graph(120, 3, 0.6, 0.02, random), 120);
-  Matrix guess;
-  const Penalty fast = exact_penalty(weights, 3, {}, guess);
+
+  const Penalty fast = ExactPenalty().of(weights, 3, {});
   const Penalty full = quantised_penalty(weights, std::vector<float>(120, 1), 3, {});
   EXPECT_NEAR(fast.resistance / full.resistance, 1, 1e-4);
   EXPECT_NEAR(fast.community / full.community, 1, 1e-4);
@@ -91,9 +91,8 @@ TEST(LaplacianPenalty, TheInverseGivesWhatAllEigenvaluesDo) {
 
 TEST(LaplacianPenalty, StaysFiniteWithMoreComponentsThanClusters) {
   Random random(4);
-  Matrix guess;
-  const Penalty penalty =
-      exact_penalty(to_dense(block_graph(80, 4, 1, 0, random), 80), 2, {}, guess);
+
+  const Penalty penalty = ExactPenalty().of(to_dense(block_graph(80, 4, 1, 0, random), 80), 2, {});
   EXPECT_NEAR(penalty.resistance, 2000, 10);  // Two zero eigenvalues, at the floor.
   EXPECT_NEAR(penalty.community, 0, 1e-9);
 }
