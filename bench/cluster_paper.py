@@ -20,7 +20,16 @@ from cluster_common import (
 from matplotlib.collections import LineCollection
 
 METHODS = ["mean", "geometric", "projection", "learned-graph", "contrastive"]
-PAPERS_GRAPHS = ["--neighbours", "20", "--scale", "none", "--metric", "euclidean", "--edge-weights", "inverse-distance"]
+PAPERS_GRAPHS = [
+    "--neighbours",
+    "20",
+    "--scale",
+    "none",
+    "--metric",
+    "euclidean",
+    "--edge-weights",
+    "inverse-distance",
+]
 
 
 def synthetic(folder: Path, seed: int) -> list[object]:
@@ -48,12 +57,18 @@ def tables(folder: Path) -> None:
 
 
 def descent(folder: Path) -> None:
-    print_header("set", "at", "ACC", "objective", "R_eff", "R_com", "landmarks' error: J, R_eff, R_com")
+    print_header(
+        "set", "at", "ACC", "objective", "R_eff", "R_com", "landmarks' error: J, R_eff, R_com"
+    )
     for name in ("ngs", "bbcsport", "100leaves"):
         data = load_shuffled(name)
         files = data.write(folder)
         runs = {
-            stage: run_and_score([*files, "-k", data.k, "--method", method, "--neighbours", 20], folder / "labels.tsv", folder / stage)
+            stage: run_and_score(
+                [*files, "-k", data.k, "--method", method, "--neighbours", 20],
+                folder / "labels.tsv",
+                folder / stage,
+            )
             for stage, method in (("start", "mean"), ("end", "contrastive"))
         }
         for stage, (_, scores) in runs.items():
@@ -62,8 +77,15 @@ def descent(folder: Path) -> None:
             both = measure_steps(sum(data.peer_layers()), embedding, 0, folder)
             exact, near = np.array(both["exact"]), np.array(both["landmarks"])
             errors = ", ".join(f"{error:.2%}" for error in abs(near / exact - 1))
-            print_row(name, stage, scores["acc"], f"{terms['objective']:,.0f}", terms["resistance"], terms["community"],
-                      f"{errors} ({abs(near[2] - exact[2]):.4f})")
+            print_row(
+                name,
+                stage,
+                scores["acc"],
+                f"{terms['objective']:,.0f}",
+                terms["resistance"],
+                terms["community"],
+                f"{errors} ({abs(near[2] - exact[2]):.4f})",
+            )
 
 
 def figure(folder: Path) -> None:

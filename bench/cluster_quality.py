@@ -45,12 +45,21 @@ def against_peers() -> None:
         start = time.perf_counter()
         layers = data.peer_layers()
         graph_seconds = time.perf_counter() - start
-        model = SpectralClustering(data.k, affinity="precomputed", eigen_solver="lobpcg", random_state=0)
+        model = SpectralClustering(
+            data.k, affinity="precomputed", eigen_solver="lobpcg", random_state=0
+        )
         spectral = model.fit_predict(sum(map(normalised, layers)))
         spectral_seconds = time.perf_counter() - start
         communities, seconds = leiden(layers)
-        rows.append(np.array([ours(data, data.k)[:3], (*data.score(spectral), spectral_seconds),
-                     (*data.score(communities), graph_seconds + seconds)]))
+        rows.append(
+            np.array(
+                [
+                    ours(data, data.k)[:3],
+                    (*data.score(spectral), spectral_seconds),
+                    (*data.score(communities), graph_seconds + seconds),
+                ]
+            )
+        )
         print_row(name, *cells(rows[-1]))
     print_row("mean", *cells(np.mean(rows, axis=0)))
 
@@ -78,7 +87,11 @@ def under_noise() -> None:
             ends = random.integers(n, size=(2, 10 * n))
             networks[layer] = sp.csr_matrix((np.ones(10 * n), ends), shape=(n, n))
         views = data.views + [random.normal(size=(n, width)) for width in (5, 50)]
-        variants = [data, DataSet(n, data.views, networks, data.labels), DataSet(n, views, data.networks, data.labels)]
+        variants = [
+            data,
+            DataSet(n, data.views, networks, data.labels),
+            DataSet(n, views, data.networks, data.labels),
+        ]
         rows.append([ours(variant, data.k)[0] for variant in variants])
         print_row(name, *rows[-1])
     print_row("mean", *np.mean(rows, axis=0))

@@ -26,7 +26,9 @@ def generate(folder: Path, nodes: int) -> list[object]:
 
 
 def read_layers(folder: Path, nodes: int) -> list[Any]:
-    rows = np.loadtxt(folder / "edges.tsv", skiprows=1, converters={2: lambda name: name[-1]}, dtype=int)
+    rows = np.loadtxt(
+        folder / "edges.tsv", skiprows=1, converters={2: lambda name: name[-1]}, dtype=int
+    )
     layers = []
     for layer in np.unique(rows[:, 2]):
         ends = rows[rows[:, 2] == layer, :2].T - 1
@@ -82,10 +84,15 @@ def scale(folder: Path) -> None:
     totals = []
     for nodes in (100_000, 1_000_000):
         arguments = generate(folder / "data", nodes)
-        runs = [run_and_score(arguments, folder / "data" / "labels.tsv", folder / "out") for _ in range(3)]
+        runs = [
+            run_and_score(arguments, folder / "data" / "labels.tsv", folder / "out")
+            for _ in range(3)
+        ]
         summary, scores = sorted(runs, key=lambda run: run[0]["seconds"]["total"])[1]
         totals.append(summary["seconds"].pop("total"))
-        print_row(nodes, totals[-1], summary["peak_memory_bytes"] / 1e9, scores["nmi"], summary["seconds"])
+        print_row(
+            nodes, totals[-1], summary["peak_memory_bytes"] / 1e9, scores["nmi"], summary["seconds"]
+        )
     print(f"\nRatio of the medians of three runs: {totals[1] / totals[0]:.1f}")
 
 
@@ -104,5 +111,10 @@ def against_leiden(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        benchmarks = {"step": exact_step, "run": whole_run, "scale": scale, "leiden": against_leiden}
+        benchmarks = {
+            "step": exact_step,
+            "run": whole_run,
+            "scale": scale,
+            "leiden": against_leiden,
+        }
         benchmarks[sys.argv[1]](Path(scratch) / "data")

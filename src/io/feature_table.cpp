@@ -223,7 +223,15 @@ FeatureTable read_feature_table(TableReader& table, const LayoutOptions& layout,
                     "column that holds the answer",
                     file, fmt::join(categories, "', '")));
   }
-  return FeatureReader(table, std::move(found)).read();
+  FeatureTable result = FeatureReader(table, std::move(found)).read();
+  const std::string_view last =
+      result.nodes.size() > 0 ? result.nodes[result.nodes.size() - 1] : "";
+  if (std::ranges::count(split("total,totals,grand total,sum,mean,average", ','),
+                         ascii_lower(last)) > 0) {
+    reading.warn(fmt::format(
+        "{}: its last row, '{}', is read as data. Remove it if it sums up the others", file, last));
+  }
+  return result;
 }
 
 }  // namespace sameish

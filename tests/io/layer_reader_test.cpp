@@ -88,6 +88,12 @@ TEST_F(LayerReader, NamesTheFlagThatSettlesALayout) {
   EXPECT_THAT(refused_edges("e.csv", "from,to\na,b\n"), HasSubstr("no column 'year'"));
 }
 
+TEST_F(LayerReader, WarnsOfLikelySlips) {
+  edges("e.csv", "from,to,layer\na,b,Work\nb,c,work.\n");
+  rows("v.csv", "id,x\na,1\nb,2\nTotal,3\n");
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("'Work' and 'work.'"), HasSubstr("'Total'")));
+}
+
 TEST_F(LayerReader, RefusesBadEdgesByLine) {
   EXPECT_THAT(refused_edges("e.csv", "from,to,weight\na,b,1\nb,c,-2\n"),
               AllOf(HasSubstr("e.csv:3"), HasSubstr("negative")));
