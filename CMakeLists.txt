@@ -19,6 +19,8 @@ add_library(sameish STATIC ${library_sources})
 target_include_directories(sameish PUBLIC include PRIVATE src)
 target_compile_features(sameish PUBLIC cxx_std_20)
 target_link_libraries(sameish PRIVATE sameish_dependencies)
+# The same objects go into the Python module. Hidden symbols let them inline as in a program.
+set_target_properties(sameish PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 set_source_files_properties(src/core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SAMEISH_VERSION="${PROJECT_VERSION}")
 

@@ -17,6 +17,7 @@ find_package(CUDAToolkit REQUIRED)
 
 file(GLOB cuda_sources CONFIGURE_DEPENDS src/kernels/cuda/*.cu)
 add_library(sameish_cuda OBJECT ${cuda_sources})
+set_target_properties(sameish_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(sameish_cuda PRIVATE include src)
 target_compile_options(sameish_cuda PRIVATE --expt-relaxed-constexpr -lineinfo --ftz=true)
 target_sources(sameish PRIVATE $<TARGET_OBJECTS:sameish_cuda>)
