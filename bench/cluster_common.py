@@ -16,22 +16,24 @@ from typing import Any
 import numpy as np
 import scipy.io
 import scipy.sparse as sp
+from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import confusion_matrix, normalized_mutual_info_score
 from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import scale
 
+Json = dict[str, Any]
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("SAMEISH_DATA", ROOT.parent / "shared" / "data")) / "cluster"
 
 
-def sameish(*arguments: object) -> Any:
+def sameish(*arguments: object) -> Json:
     command = [ROOT / "build" / "sameish", *arguments, "--json", "--quiet", "--force"]
     return json.loads(subprocess.check_output([str(part) for part in command]))
 
 
-def measure_steps(graph: Any, start: np.ndarray, steps: int, folder: Path) -> Any:
+def measure_steps(graph: sp.spmatrix, start: np.ndarray, steps: int, folder: Path) -> Json:
     scipy.io.mmwrite(folder / "graph.mtx", graph)
     np.save(folder / "start.npy", start)
     program = ROOT / "build" / "bench_cluster_steps"
@@ -83,7 +85,7 @@ class DataSet:
         (folder / "labels.tsv").write_text("node\tlabel\n" + rows)
         return arguments
 
-    def score(self, clusters: Any) -> tuple[float, float]:
+    def score(self, clusters: ArrayLike) -> tuple[float, float]:
         gold = np.unique(list(self.labels.values()), return_inverse=True)[1]
         found = np.unique(np.asarray(clusters)[list(self.labels)], return_inverse=True)[1]
         table = confusion_matrix(gold, found)
@@ -124,12 +126,12 @@ def load_shuffled(name: str) -> DataSet:
     return DataSet(len(names), views, networks, {number[node]: label for node, label in labels})
 
 
-def run_and_score(arguments: list[object], gold: Path, output: Path) -> tuple[Any, Any]:
+def run_and_score(arguments: list[object], gold: Path, output: Path) -> tuple[Json, Json]:
     summary = sameish("cluster", *arguments, "-o", output)
     return summary, sameish("evaluate", output, gold)["clusters"]
 
 
-def normalised(graph: Any) -> Any:
+def normalised(graph: sp.spmatrix) -> sp.spmatrix:
     factors = sp.diags(1 / np.sqrt(np.maximum(np.asarray(graph.sum(1)).ravel(), 1e-12)))
     return factors @ graph @ factors
 

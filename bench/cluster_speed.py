@@ -45,7 +45,7 @@ def problem(folder: Path, nodes: int) -> tuple[Any, np.ndarray]:
     return graph, np.load(folder / "start" / "embedding.npy")[order]
 
 
-def torch_step_seconds(graph: Any, start: np.ndarray, steps: int) -> float:
+def torch_step_seconds(graph: sp.spmatrix, start: np.ndarray, steps: int) -> float:
     """The median step in float32, on every core."""
     torch.set_num_threads(len(os.sched_getaffinity(0)))
     dense = torch.tensor(graph.toarray(), dtype=torch.float32)

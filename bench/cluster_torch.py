@@ -1,4 +1,4 @@
-"""The contrastive objective in plain PyTorch: the oracle of the tests, and the peer of the timings."""
+"""The contrastive objective in plain PyTorch: the tests' oracle, and the timings' peer."""
 
 import math
 

@@ -35,7 +35,9 @@ def data_set(generated: Path | None) -> tuple[Path, str, list[Path]]:
     return folder / "graph.nt.gz", "http://pgxo.loria.fr/PharmacogenomicRelationship", links
 
 
-def run_peer(peer: str, folder: Path, ours: dict[str, Any], options: argparse.Namespace) -> tuple[float, int]:
+def run_peer(
+    peer: str, folder: Path, ours: dict[str, Any], options: argparse.Namespace
+) -> tuple[float, int]:
     """Seconds an epoch and peak memory, of the GPU if that is the device."""
     import rgcn_peers
     import torch
@@ -60,7 +62,8 @@ def compare(gold: str, folder: Path, options: argparse.Namespace) -> None:
     print(f"{'':20}{'epoch, ms':>12}{'ratio':>9}{'peak, MB':>10}")
 
     def row(name: str, seconds: float, peak: int) -> None:
-        print(f"{name:20}{seconds * 1e3:12.2f}{seconds / ours['epoch_seconds']:9.1f}{peak / 1e6:10.0f}", flush=True)
+        ratio = seconds / ours["epoch_seconds"]
+        print(f"{name:20}{seconds * 1e3:12.2f}{ratio:9.1f}{peak / 1e6:10.0f}", flush=True)
 
     row("sameish", ours["epoch_seconds"], ours.get("device_bytes") or ours["peak_memory_bytes"])
     for stage, seconds in ours["stage_seconds"].items():
@@ -72,7 +75,9 @@ def compare(gold: str, folder: Path, options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("--generated", type=Path)
     parser.add_argument("--graph", default="G0")
     parser.add_argument("--gold", nargs="+", default=["C0", "C6"])

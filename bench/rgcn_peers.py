@@ -66,7 +66,9 @@ class SparseProduct(torch.autograd.Function):
     """A CSR product whose transpose is made once, and not in every backward pass."""
 
     @staticmethod
-    def forward(context: torch.autograd.Function, matrix: Tensor, transpose: Tensor, dense: Tensor) -> Tensor:
+    def forward(
+        context: torch.autograd.Function, matrix: Tensor, transpose: Tensor, dense: Tensor
+    ) -> Tensor:
         context.transpose = transpose
         return matrix @ dense
 
@@ -87,10 +89,17 @@ class PrunedLayer(torch.nn.Module):
         self.own = torch.searchsorted(self.senders, rows)
         sender = torch.searchsorted(self.senders, sender)
 
-        _, group, degree = (receiver * problem.relations + relation).unique(return_inverse=True, return_counts=True)
+        _, group, degree = (receiver * problem.relations + relation).unique(
+            return_inverse=True, return_counts=True
+        )
         keys, message = (sender * problem.relations + relation).unique(return_inverse=True)
-        self.message_sender, self.message_relation = keys // problem.relations, keys % problem.relations
-        means = torch.sparse_coo_tensor(torch.stack([receiver, message]), 1 / degree[group], (len(rows), len(keys)))
+        self.message_sender, self.message_relation = (
+            keys // problem.relations,
+            keys % problem.relations,
+        )
+        means = torch.sparse_coo_tensor(
+            torch.stack([receiver, message]), 1 / degree[group], (len(rows), len(keys))
+        )
         self.means, self.transpose = means.to_sparse_csr(), means.t().to_sparse_csr()
 
         def weights(*shape: int) -> torch.nn.Parameter:
@@ -137,10 +146,12 @@ class SoftNearestLoss:
         # A row's own norm cancels between the two sums.
         scores = torch.addmm(-scaled.square().sum(dim=1), scaled, scaled.T, alpha=2)
         scores = scores.masked_fill(self.itself, -torch.inf)
-        return (scores.logsumexp(1) - scores.masked_fill(self.others, -torch.inf).logsumexp(1)).mean()
+        return (
+            scores.logsumexp(1) - scores.masked_fill(self.others, -torch.inf).logsumexp(1)
+        ).mean()
 
 
-PEERS = {"pyg": PygModel, "pruned": PrunedModel}
+PEERS: dict[str, type[torch.nn.Module]] = {"pyg": PygModel, "pruned": PrunedModel}
 
 
 def epoch_seconds(peer: str, problem: Problem, epochs: int) -> float:
@@ -150,7 +161,9 @@ def epoch_seconds(peer: str, problem: Problem, epochs: int) -> float:
     model = PEERS[peer](problem).to(device)
     inverse_temperature = torch.ones((), device=device, requires_grad=True)
     adam = torch.optim.Adam([*model.parameters(), inverse_temperature], lr=0.01, fused=True)
-    training, validation = map(SoftNearestLoss, [problem.training_labels, problem.validation_labels])
+    training, validation = map(
+        SoftNearestLoss, [problem.training_labels, problem.validation_labels]
+    )
     trained, validated = len(problem.training_labels), len(problem.validation_labels)
 
     times = [time.perf_counter()]

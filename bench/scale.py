@@ -15,6 +15,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,13 @@ class Benchmark:
     def study(self, scale: float, graph: str, *words: object) -> Json:
         folder = self.generated(scale)
         target_class = json.loads((folder / "summary.json").read_text())["class"]
-        inputs = [folder / "graph.nt.zst", "--links", folder / "links.nt.zst", "--class", target_class]
+        inputs = [
+            folder / "graph.nt.zst",
+            "--links",
+            folder / "links.nt.zst",
+            "--class",
+            target_class,
+        ]
         design = ["--graphs", graph, "--gold", "C0", "--min-size", 10, "--fold", 1]
         return self.sameish("study", *inputs, *design, *words, "-o", self.folder / "study")
 
@@ -61,7 +68,15 @@ class Benchmark:
         words = [target_class, "G0", "C0", "cpu", self.threads, 5, self.folder]
         return run("bench_rgcn_epochs", folder / "graph.nt.zst", *words, folder / "links.nt.zst")
 
-    def row(self, stage: str, seconds: float, memory: int = 0, moved: float = 0, operations: float = 0, note: str = "") -> None:
+    def row(
+        self,
+        stage: str,
+        seconds: float,
+        memory: int = 0,
+        moved: float = 0,
+        operations: float = 0,
+        note: str = "",
+    ) -> None:
         floor = max(moved / self.machine["bandwidth"], operations / self.machine["operation_rate"])
         floor_text = f"{floor:.3g} ({seconds / floor:.1f}×)" if floor else ""
         memory_text = f"{memory / 1e6:,.0f}" if memory else ""
@@ -71,16 +86,28 @@ class Benchmark:
         import pyoxigraph
 
         plain, copy = self.folder / "graph.nt", self.folder / "copy.nt"
-        subprocess.check_call(["zstd", "-q", "-d", self.generated(self.scale) / "graph.nt.zst", "-o", plain])
+        subprocess.check_call(
+            ["zstd", "-q", "-d", self.generated(self.scale) / "graph.nt.zst", "-o", plain]
+        )
         ours = self.sameish("infer", plain, "-o", copy)
-        seconds, memory, written = ours["seconds"], ours["peak_memory_bytes_by_stage"], copy.stat().st_size
+        seconds, memory, written = (
+            ours["seconds"],
+            ours["peak_memory_bytes_by_stage"],
+            copy.stat().st_size,
+        )
         copy.unlink()
         peers = {
-            "serdi's copy": timed(lambda: subprocess.check_call(["serdi", "-i", "ntriples", plain], stdout=subprocess.DEVNULL)),
+            "serdi's copy": timed(
+                lambda: subprocess.check_call(
+                    ["serdi", "-i", "ntriples", plain], stdout=subprocess.DEVNULL
+                )
+            ),
             "pyoxigraph's parser": timed(lambda: sum(1 for _ in pyoxigraph.parse(path=plain))),
         }
         note = "; ".join(versus(name, peer, seconds["read"]) for name, peer in peers.items())
-        self.row("read and intern", seconds["read"], memory["read"], plain.stat().st_size, note=note)
+        self.row(
+            "read and intern", seconds["read"], memory["read"], plain.stat().st_size, note=note
+        )
         pairs = ours["counts"]["triples_read"] + ours["counts"]["triples_written"]
         self.row("infer, all rules", seconds["infer"], memory["infer"], 12 * pairs)
         self.row("write N-Triples", seconds["write"], memory["write"], written)
@@ -90,19 +117,37 @@ class Benchmark:
         ours, tenth = self.epochs(self.scale), self.epochs(self.scale / 10)
         stages, memory = ours["stage_seconds"], ours["peak_memory_bytes_by_stage"]
         for stage, name in [("cut", "cut to three hops"), ("plan", "lay out and draw weights")]:
-            self.row(name, ours["seconds"][stage], memory[stage], 16 * ours["edges"] * (stage == "cut"))
+            self.row(
+                name, ours["seconds"][stage], memory[stage], 16 * ours["edges"] * (stage == "cut")
+            )
         table = ours["nodes"] * 10 * 16 * 4
         for stage, seconds in stages.items():
             moved = {"layer 1 forward": table, "layer 1 backward": 6 * table}.get(stage, 0)
-            self.row(stage, seconds, 0, moved, 96 * ours["training_nodes"] ** 2 * (stage == "training loss"))
+            self.row(
+                stage,
+                seconds,
+                0,
+                moved,
+                96 * ours["training_nodes"] ** 2 * (stage == "training loss"),
+            )
 
         def linear(result: Json) -> dict[str, float]:
-            layers = sum(time for stage, time in result["stage_seconds"].items() if "layer" in stage)
+            layers = sum(
+                time for stage, time in result["stage_seconds"].items() if "layer" in stage
+            )
             once = {stage: result["seconds"][stage] for stage in ("read", "infer", "cut", "plan")}
             return once | {"layers": layers, "memory": result["peak_memory_bytes"]}
 
-        growth = ", ".join(f"{name} {value / linear(tenth)[name]:.1f}×" for name, value in linear(ours).items())
-        self.row("an epoch without the loss", linear(ours)["layers"], ours["peak_memory_bytes"], 7 * table, note=f"growth from a tenth: {growth}")
+        growth = ", ".join(
+            f"{name} {value / linear(tenth)[name]:.1f}×" for name, value in linear(ours).items()
+        )
+        self.row(
+            "an epoch without the loss",
+            linear(ours)["layers"],
+            ours["peak_memory_bytes"],
+            7 * table,
+            note=f"growth from a tenth: {growth}",
+        )
 
     def against_pytorch(self) -> None:
         import rgcn_peers
@@ -111,20 +156,37 @@ class Benchmark:
         torch.set_num_threads(self.threads)
         ours = self.epochs(self.scale / 4)
         problem = rgcn_peers.Problem.read(self.folder, ours["nodes"], ours["relations"], "cpu")
-        note = versus("pruned PyTorch", rgcn_peers.epoch_seconds("pruned", problem, 2), ours["epoch_seconds"])
-        self.row("a whole epoch, at a quarter of the scale", ours["epoch_seconds"], ours["peak_memory_bytes"], note=note)
+        note = versus(
+            "pruned PyTorch", rgcn_peers.epoch_seconds("pruned", problem, 2), ours["epoch_seconds"]
+        )
+        self.row(
+            "a whole epoch, at a quarter of the scale",
+            ours["epoch_seconds"],
+            ours["peak_memory_bytes"],
+            note=note,
+        )
 
     def studies(self) -> None:
         for graph in ("G0", "G5"):
-            ours, untrained = self.study(self.scale, graph), self.study(self.scale, graph, "--epochs", 0)
+            ours, untrained = (
+                self.study(self.scale, graph),
+                self.study(self.scale, graph, "--epochs", 0),
+            )
             aris = [result["scores"][0]["mean"]["ari"] for result in (ours, untrained)]
             note = "Ward's ARI {:.2f}; untrained {:.2f}".format(*aris)
-            self.row(f"`study`, one fold, {graph}", ours["seconds"]["total"], ours["peak_memory_bytes"], note=note)
+            self.row(
+                f"`study`, one fold, {graph}",
+                ours["seconds"]["total"],
+                ours["peak_memory_bytes"],
+                note=note,
+            )
 
     def on_points(self, count: int, stage: str, threads: int) -> tuple[Json, np.ndarray]:
         random = np.random.default_rng(0)
         centres = random.normal(size=(100, 16))
-        points = (centres[np.arange(count) % 100] + 0.3 * random.normal(size=(count, 16))).astype(np.float32)
+        points = (centres[np.arange(count) % 100] + 0.3 * random.normal(size=(count, 16))).astype(
+            np.float32
+        )
         points.tofile(self.folder / "points")
         return run("bench_points", self.folder / "points", threads, stage), points
 
@@ -134,17 +196,39 @@ class Benchmark:
 
         ours, alone = (self.on_points(18_000, "loss", threads)[0] for threads in (self.threads, 1))
         note = f"{alone['seconds'] / ours['seconds']:.2f}× as fast as on one thread"
-        self.row("loss and gradient, 18,000 points", ours["seconds"], ours["peak_memory_bytes"], 0, 96 * 18_000**2, note)
+        self.row(
+            "loss and gradient, 18,000 points",
+            ours["seconds"],
+            ours["peak_memory_bytes"],
+            0,
+            96 * 18_000**2,
+            note,
+        )
         for stage in ("ward", "single", "optics"):
             ours, points = self.on_points(10_000, stage, self.threads)
             if stage == "optics":
-                peer, seconds = "scikit-learn", timed(lambda p=points: OPTICS(min_samples=5, n_jobs=self.threads).fit(p))
+                peer = "scikit-learn"
+                seconds = timed(partial(OPTICS(min_samples=5, n_jobs=self.threads).fit, points))
             else:
                 forms = (fastcluster.linkage, fastcluster.linkage_vector)
-                peer, seconds = "fastcluster", min(timed(lambda f=form, p=points, s=stage: f(p, s)) for form in forms)
-            self.row(f"{stage}, 10,000 points", ours["seconds"], ours["peak_memory_bytes"], 0, 24 * 10_000**2, versus(peer, seconds, ours["seconds"]))
+                peer = "fastcluster"
+                seconds = min(timed(partial(form, points, stage)) for form in forms)
+            self.row(
+                f"{stage}, 10,000 points",
+                ours["seconds"],
+                ours["peak_memory_bytes"],
+                0,
+                24 * 10_000**2,
+                versus(peer, seconds, ours["seconds"]),
+            )
             ours, _ = self.on_points(50_000, stage, self.threads)
-            self.row(f"{stage}, 50,000 points", ours["seconds"], ours["peak_memory_bytes"], 0, 24 * 50_000**2)
+            self.row(
+                f"{stage}, 50,000 points",
+                ours["seconds"],
+                ours["peak_memory_bytes"],
+                0,
+                24 * 50_000**2,
+            )
 
 
 def versus(peer: str, peer_seconds: float, seconds: float) -> str:
@@ -153,7 +237,9 @@ def versus(peer: str, peer_seconds: float, seconds: float) -> str:
 
 def main() -> None:
     parts = ["reading", "training", "studies", "quadratic", "against_pytorch"]
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("--scale", type=float, default=1.0)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
@@ -161,7 +247,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         benchmark = Benchmark(Path(folder), options.scale, options.threads)
         target, bandwidth, rate = benchmark.machine.values()
-        print(f"{options.threads} threads, {target}: {bandwidth / 1e9:.0f} GB/s, {rate / 1e9:.0f} GFLOP/s\n")
+        speeds = f"{bandwidth / 1e9:.0f} GB/s, {rate / 1e9:.0f} GFLOP/s"
+        print(f"{options.threads} threads, {target}: {speeds}\n")
         print("| stage | seconds | peak, MB | floor, s | peer, or note |\n|---|--:|--:|--:|---|")
         for part in options.parts:
             getattr(benchmark, part)()

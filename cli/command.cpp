@@ -19,7 +19,7 @@ std::vector<Command (*)()>& registry() {
 
 }  // namespace
 
-Registration::Registration(Command (*describe)()) { registry().push_back(describe); }
+Registration::Registration(Command (*describe)()) noexcept { registry().push_back(describe); }
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands;

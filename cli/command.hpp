@@ -46,7 +46,7 @@ std::size_t parse_count(const std::string& flag, const std::string& value);
 
 /// Each command's file adds it to the program with one of these.
 struct Registration {
-  explicit Registration(Command (*describe)());
+  explicit Registration(Command (*describe)()) noexcept;
 };
 /// Sorted by name.
 std::vector<Command> all_commands();

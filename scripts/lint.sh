@@ -18,5 +18,5 @@ $tools/bin/ruff format --check
 files '*.py' ':!tests/' | xargs -r $tools/bin/mypy --disallow-untyped-defs --ignore-missing-imports
 
 if (($#)); then printf '%s\n' "$@"; else files '*.cpp'; fi |
-  xargs -P "$(nproc)" -n 1 clang-tidy -p build --quiet 2>&1 |
+  xargs -P "$(nproc)" -n 1 clang-tidy-22 -p build --quiet 2>&1 |
   { grep -v 'warnings\? generated' || true; }

@@ -58,7 +58,8 @@ def describe(name: str, said: Statement, source: str) -> str:
     label = f'rdfs:label "{said.drug} with {said.allele}: {said.effect}"'
     start = f"{name} a :{source}Relationship ; {label} ;\n  "
     if source == "Curated":
-        return start + f":leadsTo :{said.effect} .\n:{said.drug} :causes {name} . :{said.allele} :causes {name} ."
+        causes = f":{said.drug} :causes {name} . :{said.allele} :causes {name} ."
+        return start + f":leadsTo :{said.effect} .\n{causes}"
     drug = f"lit:{said.drug}" if source == "Mined" else f":{said.drug}"
     return start + f":isCausedBy {drug}, :{said.allele} ; :raisesRiskOf :{said.effect} ."
 
@@ -82,10 +83,17 @@ def main() -> None:
         for drug, effect in itertools.product(drugs.split(), effects.split())
         for allele in (gene, f"{gene}-2", f"{gene}-3")
     ]
-    repeated = [said for said in chance.sample(statements, 60) for _ in range(chance.choice([2, 3, 4, 5, 11]))]
+    repeated = [
+        said
+        for said in chance.sample(statements, 60)
+        for _ in range(chance.choice([2, 3, 4, 5, 11]))
+    ]
     chance.shuffle(repeated)
     named = {f":r{number}": said for number, said in enumerate(repeated, 1)}
-    graph = [describe(name, said, chance.choice(["Curated", "Mined", "Observed"])) for name, said in named.items()]
+    graph = [
+        describe(name, said, chance.choice(["Curated", "Mined", "Observed"]))
+        for name, said in named.items()
+    ]
 
     unlinked = set(chance.sample(list(named), len(named) // 5))
     known: list[str] = []
@@ -94,7 +102,11 @@ def main() -> None:
         if predicate := relation(first, second):
             (hidden if unlinked & {a, b} else known).append(f"{a} {predicate} {b} .")
 
-    for file, lines in [("graph.ttl", [AXIOMS, *entities(), "", *graph]), ("known.ttl", known), ("hidden.ttl", hidden)]:
+    for file, lines in [
+        ("graph.ttl", [AXIOMS, *entities(), "", *graph]),
+        ("known.ttl", known),
+        ("hidden.ttl", hidden),
+    ]:
         Path(__file__).with_name(file).write_text("\n".join([PREFIXES, *lines, ""]))
 
 

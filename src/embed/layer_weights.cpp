@@ -87,6 +87,7 @@ std::vector<double> learn_layer_weights(Backend backend, std::span<const SparseM
   if (count == 1) return {1};
   k = std::max(k, kLeastClusters);
   std::vector<SparseMatrix> normalised;
+  normalised.reserve(count);
   for (std::size_t s = 0; s < count; ++s) {
     normalised.push_back(fuse_layers(layers.subspan(s, 1), std::vector{1.0}, regularisation));
   }

@@ -61,7 +61,7 @@ std::vector<std::uint32_t> NameTable::intern_all(const NameTable& other) {
   for (std::uint32_t id = 0; id < other.size(); ++id) {
     __builtin_prefetch(&slot_ahead(id + 3 * kLead));
     if (const std::uint32_t next = slot_ahead(id + 2 * kLead).id_plus_one) {
-      __builtin_prefetch(&records_[next - 1]);
+      __builtin_prefetch(static_cast<const void*>(&records_[next - 1]));
     }
     if (const std::uint32_t next = slot_ahead(id + kLead).id_plus_one) {
       __builtin_prefetch(records_[next - 1]);

@@ -37,8 +37,8 @@ struct Batch {
 
 void take_row(const TableReader& table, const EdgeColumns& columns, NetworkBuilder& builder,
               Batch& batch) {
-  const std::string_view source = table.cell(*columns.source);
-  const std::string_view target = table.cell(*columns.target);
+  const std::string_view source = table.cell(columns.source.value_or(0));
+  const std::string_view target = table.cell(columns.target.value_or(1));
   const std::string_view layer = columns.layer ? table.cell(*columns.layer) : "";
   if (table.cells().size() > columns.width) {
     refuse(table.place(),

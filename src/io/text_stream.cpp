@@ -46,8 +46,8 @@ class TextStream::Decoder {
       status = U_ZERO_ERROR;
       char* target = out_.data();
       ucnv_convertEx(to_.getAlias(), from_.getAlias(), &target, out_.end(), &source, source_end,
-                     pivot_.data(), &pivot_from_, &pivot_to_, pivot_.end(), false, bytes.empty(),
-                     &status);
+                     pivot_.data(), &pivot_from_, &pivot_to_, pivot_.end(), false,
+                     static_cast<UBool>(bytes.empty()), &status);
       text.append(out_.data(), target);
     } while (status == U_BUFFER_OVERFLOW_ERROR);
     return U_SUCCESS(status);

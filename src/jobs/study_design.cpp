@@ -91,6 +91,8 @@ void validate(const StudyOptions& options) {
   validate(options.model);
   std::vector<std::string> graphs;
   std::vector<std::size_t> gold;
+  graphs.reserve(options.graphs.size());
+  gold.reserve(options.gold.size());
   for (const std::string& name : options.graphs) graphs.push_back(graph_variant(name).name);
   for (const std::string& name : options.gold) gold.push_back(gold_number(name));
   require_distinct("--graphs", graphs);

@@ -76,6 +76,7 @@ class Loss {
       for (std::size_t d = 0; d < width_; ++d) mean[d] += points[i * width_ + d];
     }
     std::vector<float> centre;
+    centre.reserve(mean.size());
     for (const double sum : mean)
       centre.push_back(static_cast<float>(sum / static_cast<double>(count_)));
     std::fill(&biases_[0] + count_, &biases_[0] + size_, kNoScore);
