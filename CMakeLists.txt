@@ -1,7 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
-project(sameish VERSION 0.1.0 LANGUAGES CXX)
+project(sameish VERSION 0.1.0 LANGUAGES NONE)
+
+include(cmake/require.cmake)
+include(CheckLanguage)
+check_language(CXX)
+sameish_require(CMAKE_CXX_COMPILER "A C++ compiler")
+enable_language(CXX)
 
 option(SAMEISH_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(SAMEISH_PYTHON "Build the Python module" OFF)
 option(SAMEISH_TESTS "Build the tests and the benchmarks" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,7 +23,8 @@ include(cmake/dependencies.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(sameish STATIC ${library_sources})
-target_include_directories(sameish PUBLIC include PRIVATE src)
+add_library(sameish::sameish ALIAS sameish)
+target_include_directories(sameish PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_compile_features(sameish PUBLIC cxx_std_20)
 target_link_libraries(sameish PRIVATE sameish_dependencies)
 # The same objects go into the Python module. Hidden symbols let them inline as in a program.
@@ -24,6 +32,7 @@ set_target_properties(sameish PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBI
 set_source_files_properties(src/core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SAMEISH_VERSION="${PROJECT_VERSION}")
 
+include(cmake/report.cmake)
 if(SAMEISH_CUDA)
   include(cmake/cuda.cmake)
 endif()
@@ -33,6 +42,10 @@ add_executable(sameish_cli ${cli_sources})
 set_target_properties(sameish_cli PROPERTIES OUTPUT_NAME sameish)
 target_link_libraries(sameish_cli PRIVATE sameish CLI11::CLI11 fmt::fmt)
 
+include(cmake/install.cmake)
+if(SAMEISH_PYTHON)
+  add_subdirectory(python)
+endif()
 if(SAMEISH_TESTS)
   enable_testing()
   add_subdirectory(tests)

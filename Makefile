@@ -1,5 +1,7 @@
 # A thin layer over the presets in CMakePresets.json.
 JOBS ?= $(shell nproc)
+VENV ?= build/venv
+WITH_PYTHON = -DSAMEISH_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python
 
 .PHONY: all setup demo test sanitize lint clean
 
@@ -13,19 +15,26 @@ setup:
 demo: all
 	examples/demo.sh
 
-test: setup
-	cmake --preset release
+$(VENV)/requirements.txt: tests/requirements.txt | setup
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --no-compile -r $<
+	cp $< $@
+
+test: setup $(VENV)/requirements.txt
+	@scripts/install-packages.sh scripts/packages/test.txt
+	cmake --preset release $(WITH_PYTHON)
 	cmake --build --preset release -j $(JOBS)
 	ctest --preset release -j $(JOBS)
+	$(VENV)/bin/pytest
 
 sanitize: setup
 	cmake --preset sanitize
 	cmake --build --preset sanitize -j $(JOBS)
 	ctest --preset sanitize -j $(JOBS)
 
-lint: setup
+lint: setup $(VENV)/requirements.txt
 	@scripts/install-packages.sh scripts/packages/lint.txt
-	cmake --preset release
+	cmake --preset release $(WITH_PYTHON)
 	scripts/lint.sh
 
 clean:

@@ -1,17 +1,15 @@
 # Everything comes from the system: scripts/packages/build.txt names Debian's packages.
-find_package(CLI11 REQUIRED)
-find_package(FastFloat REQUIRED)
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(TBB REQUIRED)
-find_package(yaml-cpp REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-pkg_check_modules(system_libraries REQUIRED IMPORTED_TARGET
+foreach(package CLI11 FastFloat fmt hwy nlohmann_json PkgConfig TBB yaml-cpp)
+  find_package(${package} QUIET)
+  sameish_require(${package}_FOUND ${package})
+endforeach()
+find_library(CSV_LIBRARY csv)
+sameish_require(CSV_LIBRARY libcsv)
+pkg_check_modules(system_libraries IMPORTED_TARGET
   icu-uc lapacke libarchive libxxhash matio openblas pugixml raptor2 serd-0)
+sameish_require(system_libraries_FOUND "A library that pkg-config names above")
 
-add_library(sameish_dependencies INTERFACE)
+add_library(sameish_dependencies INTERFACE IMPORTED)
 target_link_libraries(sameish_dependencies INTERFACE
   FastFloat::fast_float fmt::fmt hwy::hwy hwy::hwy_contrib nlohmann_json::nlohmann_json TBB::tbb
   yaml-cpp ${CSV_LIBRARY} PkgConfig::system_libraries)

@@ -24,6 +24,8 @@ struct ClusterOptions {
   std::vector<std::filesystem::path> inputs;
   std::vector<std::filesystem::path> views;  ///< Feature tables.
   LayoutOptions layout;
+  /// Names for the rows of matrices that have none. Empty: 1, 2, 3...
+  std::vector<std::string> row_names;
   std::vector<std::string> classes;  ///< IRIs or CURIEs, whose instances are the nodes.
   Rules rules;
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,11 @@ struct StudyOptions {
   RgcnOptions model;
   /// The result folder. If it is empty nothing is written, and a stopped study starts anew.
   std::filesystem::path output;
+  /// If set, it runs the folds in place of `study`. It hands each request to `study_fold`, on any
+  /// machine, and each reply to `accept`: in any order, one at a time, and before it returns.
+  std::function<void(const std::vector<std::string>& requests,
+                     const std::function<void(const std::string& reply)>& accept)>
+      run_elsewhere;
 };
 
 struct GraphSize {
@@ -85,5 +91,10 @@ struct StudyResult {
 /// Cross-validates the R-GCN: on each graph and gold clustering, it trains on some folds, stops
 /// early on one, and clusters the nodes of the last.
 StudyResult study(const StudyOptions& options, const RunOptions& run_options = {});
+
+/// Answers one request of `StudyOptions::run_elsewhere`. The options must be those of the study,
+/// though its files may lie in other places; other files or options are refused.
+std::string study_fold(const StudyOptions& options, const std::string& request,
+                       const RunOptions& run_options = {});
 
 }  // namespace sameish

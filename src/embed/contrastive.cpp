@@ -118,7 +118,7 @@ ContrastiveEmbedding embed_contrastive(Backend backend, SparseMatrix graph, cons
   Matrix free = scaled(orthonormalised(start), embedding_scale(nodes, start.columns()));
   AdamSteps adam(free.values().size(), options.rate);
 
-  ContrastiveEmbedding best{free, {}, {}, exact ? 0 : landmarks};
+  ContrastiveEmbedding best{free, {}, {}, exact ? 0 : landmarks, {}};
   Matrix latest = free;
   Labels groups;
   for (std::size_t step = 0; step <= options.steps; ++step) {
@@ -128,6 +128,7 @@ ContrastiveEmbedding embed_contrastive(Backend backend, SparseMatrix graph, cons
     ContrastiveObjective::Evaluation now = objective.at(free, groups);
     if (now.embedding.rows() == 0 || !std::isfinite(now.terms.total)) break;
     latest = std::move(now.embedding);
+    best.objectives.push_back(now.terms.total);
     if (step == 0) best.start = now.terms;
     // Between refreshes the landmarks go stale, and the objective reads too low.
     const bool comparable = exact || step % kStepsPerRefresh == 0 || step == options.steps;

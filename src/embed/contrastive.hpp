@@ -57,7 +57,8 @@ struct ContrastiveEmbedding {
   Matrix embedding;  ///< That of the best step.
   ContrastiveTerms start;
   ContrastiveTerms end;
-  std::size_t landmarks = 0;  ///< 0 if the steps were exact.
+  std::size_t landmarks = 0;       ///< 0 if the steps were exact.
+  std::vector<double> objectives;  ///< At each step.
 };
 
 /// `start` has a column for each cluster.

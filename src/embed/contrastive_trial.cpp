@@ -34,7 +34,8 @@ std::optional<ContrastiveTrial> try_contrastive(Backend backend, const SparseMat
   Partition candidate = partition_points(std::move(moved.embedding), nodes, k, random);
 
   ContrastiveTrial trial{partition_fit(graph, partition.labels, k).information,
-                         partition_fit(graph, candidate.labels, k).information};
+                         partition_fit(graph, candidate.labels, k).information,
+                         std::move(moved.objectives)};
   trial.kept = trial.fit_after > trial.fit_before + 1e-9;
   if (trial.kept) partition = std::move(candidate);
   return trial;

@@ -11,6 +11,7 @@ namespace sameish {
 struct ContrastiveTrial {
   double fit_before = 0;  ///< The block model's likelihood, as `PartitionFit::information`.
   double fit_after = 0;
+  std::vector<double> objectives;  ///< At each step.
   bool kept = false;
 };
 

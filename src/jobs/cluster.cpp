@@ -13,7 +13,8 @@
 #include "io/label_table.hpp"
 #include "io/npy_writer.hpp"
 #include "io/table_writer.hpp"
-#include "jobs/cluster_methods.hpp"
+#include "jobs/cluster_report.hpp"
+#include "report/typical_features.hpp"
 
 namespace sameish {
 namespace {
@@ -194,6 +195,9 @@ ClusterResult cluster(const ClusterOptions& options, const RunOptions& run_optio
     ClusterSources sources = read_cluster_sources(options, run);
     JoinedNodes joined = run.timed("layers", [&] { return join_nodes(sources, run); });
     check_size(options, joined.names.size());
+    std::vector<FeatureTable> view_samples(sources.views.size());
+    run.timed("report",
+              [&] { std::ranges::transform(sources.views, view_samples.begin(), sample_rows); });
     const Layers layers =
         run.timed("layers", [&] { return build_layers(sources, joined, options, run); });
     Clustering clustering = run_method(layers, options, run);
@@ -217,6 +221,9 @@ ClusterResult cluster(const ClusterOptions& options, const RunOptions& run_optio
           fmt::format("the data tells only {} apart", counted(result.sizes.size(), "cluster")));
     }
     run.timed("write", [&] { write_files(result, joined, clustering, rows, folder); });
+    const Report report = run.timed("report", [&] {
+      return cluster_report({result, rows, joined, layers, clustering, view_samples}, run);
+    });
 
     Json found = findings(result, layers, clustering);
     std::size_t self_loops = 0;
@@ -224,7 +231,7 @@ ClusterResult cluster(const ClusterOptions& options, const RunOptions& run_optio
     found["counts"].update({{"nodes_in_every_input", joined.in_every_source},
                             {"unplaced_nodes", unplaced},
                             {"self_loops", self_loops}});
-    result.summary_json = run.finish(to_json(options, layers), found, &folder);
+    result.summary_json = run.finish(to_json(options, layers), found, &folder, &report);
     return result;
   });
 }

@@ -78,6 +78,21 @@ void add_rdf(KnowledgeGraph graph, const std::string& file, const ClusterOptions
   }
 }
 
+template <class Source>
+void name_rows(Source& source, const std::vector<std::string>& names) {
+  if (names.empty() || !source.numbered) return;
+  NameTable named;
+  for (const std::string& name : names) named.intern(name);
+  if (named.size() != names.size() || named.size() != source.nodes.size()) {
+    refuse({source.file},
+           fmt::format("it has {}, for {} of which {} differ", counted(source.nodes.size(), "row"),
+                       counted(names.size(), "name"), named.size()),
+           "Give each row a name of its own");
+  }
+  source.nodes = std::move(named);
+  source.numbered = false;
+}
+
 /// What the checks need to know of a network or of a view.
 struct Source {
   const std::string& file;
@@ -167,6 +182,8 @@ ClusterSources read_cluster_sources(const ClusterOptions& options, Run& run) {
         sources.views.push_back(std::move(view));
     }
   });
+  for (Network& network : sources.networks) name_rows(network, options.row_names);
+  for (FeatureTable& view : sources.views) name_rows(view, options.row_names);
   if (!rdf_file.empty()) {
     add_rdf(std::move(graph), rdf_file, options, run, sources);
   } else if (!options.classes.empty()) {

@@ -6,9 +6,29 @@
 #include <nlohmann/json.hpp>
 
 #include "core/memory.hpp"
+#include "io/output_file.hpp"
+#include "report/report.hpp"
 #include "sameish/error.hpp"
 
 namespace sameish {
+namespace {
+
+/// A path need not be UTF-8.
+std::string text_of(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+/// Leaves out what differs between two runs with one result, so that their pages are the same.
+Json repeatable_part(Json summary) {
+  for (const char* key :
+       {"files", "seconds", "peak_memory_bytes", "peak_memory_bytes_by_stage", "training"})
+    summary.erase(key);
+  summary["options"].erase("threads");
+  summary["counts"].erase("resumed_folds");
+  return summary;
+}
+
+}  // namespace
 
 Run::Run(std::string job, const RunOptions& options)
     : job_(std::move(job)),
@@ -41,7 +61,9 @@ Json Run::inputs() const {
   return inputs;
 }
 
-std::string Run::finish(const Json& job_options, const Json& findings, ResultFolder* folder) const {
+std::string Run::finish(const Json& job_options, const Json& findings, ResultFolder* folder,
+                        const Report* report) const {
+  const auto page = folder != nullptr && report != nullptr ? folder->add("report.html") : "";
   Json summary{{"format_version", kFormatVersion},
                {"version", version()},
                {"job", job_},
@@ -61,8 +83,8 @@ std::string Run::finish(const Json& job_options, const Json& findings, ResultFol
     summary["peak_memory_bytes_by_stage"][name] = stage.peak_memory;
   summary["warnings"] = warnings_;
 
-  // A path need not be UTF-8.
-  std::string text = summary.dump(2, ' ', false, Json::error_handler_t::replace);
+  if (!page.empty()) write_file(page, report_page(text_of(repeatable_part(summary)), *report));
+  std::string text = text_of(summary);
   if (folder != nullptr) folder->commit(text);
   return text;
 }

@@ -15,6 +15,7 @@
 namespace sameish {
 
 using Json = nlohmann::ordered_json;
+struct Report;
 
 /// One run of a job: it relays progress and warnings, and keeps what the summary reports.
 class Run {
@@ -43,9 +44,9 @@ class Run {
   /// The inputs read so far, with their hashes.
   Json inputs() const;
   /// The JSON text of the summary: the job's options and findings, and all that was kept here. With
-  /// a folder, it lists the files there and commits them.
-  std::string finish(const Json& job_options, const Json& findings,
-                     ResultFolder* folder = nullptr) const;
+  /// a folder, it lists the files there and commits them, report.html among them.
+  std::string finish(const Json& job_options, const Json& findings, ResultFolder* folder = nullptr,
+                     const Report* report = nullptr) const;
 
  private:
   struct Stage {

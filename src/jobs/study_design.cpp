@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "group/hierarchy.hpp"
 #include "group/optics.hpp"
+#include "report/node_map.hpp"
 #include "score/cluster_scores.hpp"
 #include "score/folds.hpp"
 
@@ -173,27 +174,50 @@ std::vector<FoldScores> GoldClustering::score(const Matrix& points,
           {min_size, kOneCluster, score_clusters(gold, Labels(gold.size()))}};
 }
 
-FoldResult GoldClustering::run_fold(std::size_t fold, const Neighbourhood& graph, Run& run,
-                                    const std::string& title) const {
-  const RgcnSplit parts = split(fold);
+NodeMap GoldClustering::map(const Matrix& points, const std::vector<std::uint32_t>& test,
+                            Run& run) const {
+  // A study draws a map for each graph and gold clustering.
+  constexpr std::size_t kMostNodes = 2000;
+  const std::vector<std::uint32_t> shown =
+      select(test, sample_by_cluster(select(labels_, test), kMostNodes, random_));
+  NodeMap map;
+  map.total = test.size();
+  for (const std::uint32_t target : shown)
+    map.names.emplace_back(task_.graph.names[task_.targets[target]]);
+  for (const std::uint32_t cluster : renumbered(select(labels_, shown)))
+    map.clusters.push_back(cluster + 1);
+  map.positions = map_positions(points.select_rows(shown), random_, run.progress("report"));
+  return map;
+}
+
+FinishedFold GoldClustering::run_fold(const FoldPlan& plan, const Neighbourhood& graph, Run& run,
+                                      const std::string& title) const {
+  const RgcnSplit parts = split(plan.fold);
   const RgcnEmbedding embedding = run.timed("train", [&] {
-    return train_rgcn(run.backend(), graph, parts, labels_, options_.model, random_.fork(fold),
+    return train_rgcn(run.backend(), graph, parts, labels_, options_.model, random_.fork(plan.fold),
                       run.progress(title));
   });
-  FoldResult result{"",
-                    name_,
-                    fold,
-                    embedding.epochs(),
-                    embedding.epoch_seconds,
-                    {},
-                    link_distances(task_.links, embedding.points, parts.others)};
+  FinishedFold done;
+  done.result = {plan.graph,
+                 name_,
+                 plan.fold,
+                 embedding.epochs(),
+                 embedding.epoch_seconds,
+                 {},
+                 link_distances(task_.links, embedding.points, parts.others)};
   run.timed("cluster", [&] {
     for (const std::size_t size : scored_sizes_) {
       std::ranges::move(score(embedding.points, parts.others, size, run),
-                        std::back_inserter(result.scores));
+                        std::back_inserter(done.result.scores));
     }
   });
-  return result;
+  for (const auto& [training, validation] : embedding.losses) {
+    done.curve.training.push_back(training);
+    done.curve.validation.push_back(validation);
+  }
+  if (plan.mapped)
+    done.map = run.timed("report", [&] { return map(embedding.points, parts.others, run); });
+  return done;
 }
 
 }  // namespace sameish

@@ -6,6 +6,7 @@
 
 #include "embed/rgcn.hpp"
 #include "jobs/matching_task.hpp"
+#include "report/report.hpp"
 #include "sameish/study.hpp"
 
 namespace sameish {
@@ -18,6 +19,20 @@ GraphVariant graph_variant(const std::string& name);
 
 /// Refuses options that make no study.
 void validate(const StudyOptions& options);
+
+/// One model to train and test.
+struct FoldPlan {
+  std::string graph;
+  std::string gold;
+  std::size_t fold = 0;
+  bool mapped = false;  ///< Whether the report draws its test nodes.
+};
+
+struct FinishedFold {
+  FoldResult result;
+  TrainingCurve curve;
+  NodeMap map;  ///< Empty unless the plan asks for it.
+};
 
 /// The targets in the connected components of some relations' links, dealt into folds.
 class GoldClustering {
@@ -34,13 +49,13 @@ class GoldClustering {
 
   /// `fold`, from 1, is tested, and the next one validates. Its nodes are the split's `others`.
   RgcnSplit split(std::size_t fold) const;
-  /// Trains and scores one fold. The result does not name the graph.
-  FoldResult run_fold(std::size_t fold, const Neighbourhood& graph, Run& run,
-                      const std::string& title) const;
+  FinishedFold run_fold(const FoldPlan& plan, const Neighbourhood& graph, Run& run,
+                        const std::string& title) const;
 
  private:
   std::vector<FoldScores> score(const Matrix& points, const std::vector<std::uint32_t>& test,
                                 std::size_t min_size, Run& run) const;
+  NodeMap map(const Matrix& points, const std::vector<std::uint32_t>& test, Run& run) const;
 
   std::string name_;
   const MatchingTask& task_;

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "core/error.hpp"
 #include "io/table_writer.hpp"
@@ -17,6 +19,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FoldScores, min_size, algorithm, scores)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkDistances, relation, links, quartiles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FoldResult, graph, gold, fold, epochs, epoch_seconds, scores,
                                    distances)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FoldPlan, graph, gold, fold, mapped)
 
 namespace {
 
@@ -24,24 +27,79 @@ constexpr std::string_view kIdentityFile = "study.json";
 
 std::string digits(double value) { return fmt::format("{:.6f}", value); }
 
+template <class AnyJson>
+std::string text_of(const AnyJson& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// The first entry of the identity `present` that `other` does not share.
+std::optional<std::string> first_difference(const std::string& present, const Json& other) {
+  const Json parsed = Json::parse(present);
+  for (const auto& [key, value] : parsed.items()) {
+    if (!other.contains(key) || other[key] != value) return key;
+  }
+  return std::nullopt;
+}
+
+/// JSON writes a loss that is not finite as null.
+std::vector<double> losses_in(const nlohmann::json& list) {
+  std::vector<double> losses;
+  for (const auto& loss : list) losses.push_back(loss.is_null() ? NAN : loss.get<double>());
+  return losses;
+}
+
 }  // namespace
 
+std::string to_text(const FinishedFold& fold) {
+  return text_of(nlohmann::json{{"result", fold.result},
+                                {"training", fold.curve.training},
+                                {"validation", fold.curve.validation},
+                                {"test_nodes", fold.map.total},
+                                {"names", fold.map.names},
+                                {"clusters", fold.map.clusters},
+                                {"positions", fold.map.positions}});
+}
+
+std::optional<FinishedFold> parse_fold(std::string_view text) {
+  const auto json = nlohmann::json::parse(text, nullptr, false);
+  if (!json.contains("result")) return std::nullopt;
+  FinishedFold fold;
+  json.at("result").get_to(fold.result);
+  fold.curve.training = losses_in(json.at("training"));
+  fold.curve.validation = losses_in(json.at("validation"));
+  json.at("test_nodes").get_to(fold.map.total);
+  json.at("names").get_to(fold.map.names);
+  json.at("clusters").get_to(fold.map.clusters);
+  json.at("positions").get_to(fold.map.positions);
+  return fold;
+}
+
+std::string to_request(const FoldPlan& plan, const Json& identity) {
+  return text_of(nlohmann::json{{"plan", plan}, {"study", text_of(identity)}});
+}
+
+FoldPlan parse_request(const std::string& request, const Json& identity) {
+  const auto json = nlohmann::json::parse(request);
+  const Json asking = Json::parse(json.at("study").get<std::string>());
+  if (const auto key = first_difference(text_of(identity), asking)) {
+    refuse(fmt::format("the study and the worker that runs its fold differ in their {}", *key),
+           "Give every worker the same files, options and version of sameish");
+  }
+  return json.at("plan").get<FoldPlan>();
+}
+
 FinishedFolds::FinishedFolds(fs::path folder, const Json& identity, bool force)
-    : folder_(std::move(folder)),
-      identity_(identity.dump(2, ' ', false, Json::error_handler_t::replace)) {
+    : folder_(std::move(folder)), identity_(text_of(identity)) {
   if (!fs::exists(folder_ / kIdentityFile)) return;
   const Json earlier = Json::parse(std::ifstream(folder_ / kIdentityFile), nullptr, false);
-  const Json present = Json::parse(identity_);
-  for (const auto& [key, value] : present.items()) {
-    if (earlier.contains(key) && earlier[key] == value) continue;
+  if (const auto key = first_difference(identity_, earlier)) {
     if (!force) {
       refuse({folder_.parent_path().string()},
-             fmt::format("this holds a stopped study that differs in its {}", key),
+             fmt::format("this holds a stopped study that differs in its {}", *key),
              "Repeat that study's command to go on with it, or start anew with --force");
     }
     fs::remove_all(folder_);
     fs::create_directory(folder_);
-    return;
   }
 }
 
@@ -50,17 +108,16 @@ fs::path FinishedFolds::path_of(const std::string& graph, const std::string& gol
   return folder_ / fmt::format("{}-{}-{}.json", graph, gold, fold);
 }
 
-std::optional<FoldResult> FinishedFolds::find(const std::string& graph, const std::string& gold,
-                                              std::size_t fold) const {
-  const auto json =
-      nlohmann::json::parse(std::ifstream(path_of(graph, gold, fold)), nullptr, false);
-  if (json.is_discarded() || !fs::exists(folder_ / kIdentityFile)) return std::nullopt;
-  return json.get<FoldResult>();
+std::optional<FinishedFold> FinishedFolds::find(const FoldPlan& plan) const {
+  if (!fs::exists(folder_ / kIdentityFile)) return std::nullopt;
+  std::ostringstream text;
+  text << std::ifstream(path_of(plan.graph, plan.gold, plan.fold)).rdbuf();
+  return parse_fold(text.view());
 }
 
-void FinishedFolds::save(const FoldResult& result) const {
+void FinishedFolds::save(const FinishedFold& fold) const {
   write_file(folder_ / kIdentityFile, identity_);
-  write_file(path_of(result.graph, result.gold, result.fold), nlohmann::json(result).dump());
+  write_file(path_of(fold.result.graph, fold.result.gold, fold.result.fold), to_text(fold));
 }
 
 void write_study_tables(std::span<const FoldResult> folds, ResultFolder& folder) {

@@ -5,10 +5,19 @@
 #include <span>
 #include <string>
 
-#include "jobs/run.hpp"
-#include "sameish/study.hpp"
+#include "jobs/study_design.hpp"
 
 namespace sameish {
+
+/// A fold as JSON, to keep in a file or to send to another machine.
+std::string to_text(const FinishedFold& fold);
+/// None if the text is not whole.
+std::optional<FinishedFold> parse_fold(std::string_view text);
+
+/// Asks another machine for a fold of the study that `identity` stands for.
+std::string to_request(const FoldPlan& plan, const Json& identity);
+/// Refuses a request of a study with another identity.
+FoldPlan parse_request(const std::string& request, const Json& identity);
 
 /// The folds that a study has finished, a file each, so that a stopped study can go on.
 class FinishedFolds {
@@ -17,9 +26,8 @@ class FinishedFolds {
   /// refused, or under `force` discarded.
   FinishedFolds(std::filesystem::path folder, const Json& identity, bool force);
 
-  std::optional<FoldResult> find(const std::string& graph, const std::string& gold,
-                                 std::size_t fold) const;
-  void save(const FoldResult& result) const;
+  std::optional<FinishedFold> find(const FoldPlan& plan) const;
+  void save(const FinishedFold& fold) const;
 
  private:
   std::filesystem::path path_of(const std::string& graph, const std::string& gold,

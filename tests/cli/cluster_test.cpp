@@ -36,7 +36,8 @@ TEST_F(ClusterCommand, EveryMethodFindsTheBlocksAndWritesItsGraph) {
   for (const std::string method :
        {"auto", "contrastive", "mean", "projection", "geometric", "learned-graph"}) {
     const json summary = run("cluster data/edges.tsv -k 3 -o out --method " + method);
-    EXPECT_EQ(summary["files"], json({"clusters.tsv", "embedding.npy", "layers.tsv", "graph.tsv"}));
+    EXPECT_EQ(summary["files"],
+              json({"clusters.tsv", "embedding.npy", "layers.tsv", "graph.tsv", "report.html"}));
     EXPECT_GE(accuracy(), 0.97) << method;
     run("cluster out/graph.tsv -k 3 --method mean -o out");
     EXPECT_GE(accuracy(), 0.97) << method;
@@ -60,7 +61,8 @@ TEST_F(ClusterCommand, DependsNeitherOnThreadsNorOnTheOrderOfRows) {
   run("cluster --view data/view1.tsv --threads 1 -o one" + views);
   run("cluster --view data/view1.tsv --threads 3 -o out" + views);
   EXPECT_GE(accuracy(), 0.95);
-  for (const std::string file : {"clusters.tsv", "embedding.npy", "graph.tsv", "layers.tsv"}) {
+  for (const std::string file :
+       {"clusters.tsv", "embedding.npy", "graph.tsv", "layers.tsv", "report.html"}) {
     EXPECT_EQ(content_of(scratch / ("one/" + file)), content_of(scratch / ("out/" + file))) << file;
   }
   scratch.run("(head -1 data/view1.tsv; tail -n +2 data/view1.tsv | tac) > turned.tsv");

@@ -1,0 +1,28 @@
+"""Finds which nodes of a graph are the same, or belong together.
+
+`match` links the nodes of knowledge graphs or tables, `cluster` groups the nodes of several
+networks or feature tables, and `study` cross-validates the R-GCN on gold links.
+`MultilayerClustering` is `cluster` as a scikit-learn estimator.
+"""
+
+from typing import TYPE_CHECKING
+
+from . import _engine
+from ._jobs import cluster, study
+from ._results import ClusterResult, Result, StudyResult, load
+
+if TYPE_CHECKING:
+    from ._estimator import MultilayerClustering as MultilayerClustering
+
+__version__ = _engine.version()
+# Without the estimator, so that `import *` does not need scikit-learn.
+__all__ = ["ClusterResult", "Result", "StudyResult", "cluster", "load", "study"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> type:
+        if name != "MultilayerClustering":
+            raise AttributeError(f"module 'sameish' has no attribute {name!r}")
+        from ._estimator import MultilayerClustering
+
+        return MultilayerClustering

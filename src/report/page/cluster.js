@@ -1,0 +1,120 @@
+// The page of `cluster`.
+
+function adjacencyPicture(pictures, at, layer) {
+  const SIZE = 512;
+  const {side} = pictures;
+  const canvas = element("canvas.adjacency", {
+    width: SIZE, height: SIZE, role: "img", "aria-label": `Adjacency of ${layer.name}, ordered by cluster`,
+  });
+  paintWithTheme(canvas, () => {
+    const context = canvas.getContext("2d");
+    const edge = (pixel) => Math.round(pixel * SIZE / side);
+    context.clearRect(0, 0, SIZE, SIZE);
+    context.fillStyle = colour("accent");
+    [...pictures.shades[at]].forEach((shade, cell) => {
+      if (shade === "0") return;
+      const [row, column] = [Math.floor(cell / side), cell % side];
+      context.globalAlpha = (parseInt(shade, 36) / 35) ** 0.8;
+      context.fillRect(edge(column), edge(row), edge(column + 1) - edge(column), edge(row + 1) - edge(row));
+    });
+    Object.assign(context, {globalAlpha: 0.9, strokeStyle: seriesColour(1), lineWidth: 2});
+    const borders = [0, ...pictures.borders, 1].map((share) => share * SIZE);
+    borders.slice(1).forEach((end, i) => {
+      const length = end - borders[i];
+      if (length > 12) context.strokeRect(borders[i], borders[i], length, length);
+    });
+  });
+  return element("figure", {}, canvas,
+    element("figcaption", {}, layer.name, aside(` weight ${decimal(layer.weight)}`)));
+}
+
+function agreementTable(pictures, layers) {
+  const cell = (value, row, column) => {
+    if (row === column) return "–";
+    const shade = `color-mix(in srgb, var(--series-${value < 0 ? 1 : 0}) ${percent(Math.abs(value) / 2)}, transparent)`;
+    return element("td.number", {style: `background: ${shade}`}, decimal(value));
+  };
+  return table(["layer", ...layers.map((_, i) => `${i + 1}`)], pictures.agreement.map((values, row) =>
+    [element("td.tight", {}, aside(`${row + 1} `), layers[row].name),
+      ...values.map((value, column) => cell(value, row, column))]), 1);
+}
+
+function addLayers(summary, pictures) {
+  const layers = pictures.layers.map((index) => summary.layers[index]);
+  const heaviest = layers.length < summary.layers.length ?
+    `These are the ${layers.length} heaviest of ${summary.layers.length} layers. ` : "";
+  const weights = card("Layer weights", note(heaviest, "The share that each layer had in the result."),
+    barChart({
+      labels: layers.map(({name}) => name), values: layers.map(({weight}) => weight),
+      of: "layer", measure: "weight", format: (weight) => decimal(weight, 3), horizontal: true,
+    }));
+  weights.querySelector(".chart").style.height = `${70 + 22 * layers.length}px`;
+  const measuredOn = pictures.agreement_nodes < summary.counts.nodes ?
+    ` Measured on ${grouped(pictures.agreement_nodes)} of the nodes.` : "";
+  const agreement = card("Agreement between layers",
+    note("1: two layers tie each node to the same clusters. 0: no more than by chance.", measuredOn),
+    agreementTable(pictures, layers));
+  addSection("Layers", weights, layers.length === 1 ? null : layers.length > 8 ? wide(agreement) : agreement,
+    wide(card("Adjacency, ordered by cluster",
+      note("Cluster 1 is at the top left. A layer that agrees with the clusters fills the boxes on its diagonal."),
+      element("div.multiples", {}, layers.map((layer, at) => adjacencyPicture(pictures, at, layer))))),
+    wide(card("What each layer holds", table(["layer", "kind", "nodes", "edges", "weight"],
+      summary.layers.map(({name, kind, nodes, edges, weight}) =>
+        [name, kind, grouped(nodes), grouped(edges), decimal(weight, 3)]), 2))));
+}
+
+function evidenceForK(summary) {
+  const candidates = (summary.k_candidates ?? []).toSorted((a, b) => a.k - b.k);
+  if (candidates.length === 0) {
+    return card("The evidence for K",
+      note(`K = ${summary.options.k} was given. With -k auto, this shows how each K scores.`));
+  }
+  return card("The evidence for K",
+    note(`K = ${summary.k_candidates[0].k} was chosen. A runner-up that scores nearly as well is worth a run with -k.`),
+    barChart({
+      labels: candidates.map(({k}) => k), values: candidates.map(({score}) => score),
+      of: "K", measure: "share of the best score", format: decimal,
+    }));
+}
+
+function contrastiveCard(summary, curves) {
+  if (curves.length === 0) return card("Training", note("Nothing was trained: the embedding is computed directly."));
+  const outcome = {
+    true: "The contrastive step fitted the graph better, and was kept.",
+    false: "The contrastive step did not fit the graph better, so the clusters are those from before it.",
+  }[summary.contrastive?.kept] ?? "The embedding is that of the best step.";
+  return card("Training", note(outcome), curveChart(curves, "step", "objective"));
+}
+
+function profileTable(summary, report) {
+  const severalViews = summary.layers.filter(({kind}) => kind !== "network").length > 1;
+  const hasFeatures = report.profiles.some(({features}) => features.length > 0);
+  const list = (items) => element("td", {}, items.flatMap((item, i) => [i ? ", " : "", item].flat()));
+  const featuresOf = ({features}) => features.map(({view, name, excess}) =>
+    [name, aside(` (${severalViews ? `${view}, ` : ""}+${decimal(excess, 1)})`)]);
+  const layersOf = ({inside}) => inside
+    .map((share, at) => [share, summary.layers[report.layers.layers[at]].name])
+    .filter(([share]) => share > 0).sort(([a], [b]) => b - a).slice(0, 3)
+    .map(([share, name]) => [name, aside(` (${percent(share)})`)]);
+  const rows = report.profiles.map((profile, i) => [
+    element("td.tight", {}, i + 1), element("td.tight", {}, grouped(summary.cluster_sizes[i])),
+    list(profile.members), ...(hasFeatures ? [list(featuresOf(profile))] : []), list(layersOf(profile))]);
+  return wide(card("What is typical of each cluster",
+    note("Members are those of the highest confidence. ",
+      hasFeatures ? "A feature's figure is how many standard deviations the cluster's mean lies above that of all nodes; of a large table, in a sample of its rows. " : "",
+      "A layer's is the share of the members' edges that stays in the cluster."),
+    table(["cluster", "nodes", "members", ...(hasFeatures ? ["features"] : []), "tightest layers"], rows)));
+}
+
+function showCluster(summary, report) {
+  const {nodes, layers, edges, clusters} = summary.counts;
+  addOverview(summary, {nodes, clusters, layers, edges, method: summary.options.method});
+  addSection("Map", mapCard(report.maps[0], "nodes"));
+  const sizes = barChart({
+    labels: summary.cluster_sizes.map((_, i) => i + 1), values: summary.cluster_sizes,
+    of: "cluster", measure: "nodes", scale: {ticks: {precision: 0}},
+  });
+  addSection("Clusters", card("Cluster sizes", note("Clusters are numbered from the largest."), sizes),
+    evidenceForK(summary), contrastiveCard(summary, report.curves), profileTable(summary, report));
+  addLayers(summary, report.layers);
+}

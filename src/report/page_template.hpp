@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace sameish {
+
+/// The files of page/ and Chart.js in one text, which cmake/embed_page.cmake defines.
+extern const std::string_view kPageTemplate;
+
+}  // namespace sameish

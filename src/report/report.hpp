@@ -1,0 +1,78 @@
+// What report.html shows beside the summary. A job fills the parts that it has, and each part is
+// bounded in size, whatever the size of the data.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sameish {
+
+struct NodeMap {
+  std::string title;      ///< Tells a job's maps apart, like the titles of its curves and sizes.
+  std::size_t total = 0;  ///< The nodes that these were sampled from.
+  std::vector<std::string> names;
+  std::vector<std::string> labels;      ///< Empty, or one for each name.
+  std::vector<std::uint32_t> clusters;  ///< From 1.
+  std::vector<int> positions;           ///< x and y of each node in turn, on one scale.
+};
+
+struct TrainingCurve {
+  std::string title;
+  std::size_t fold = 0;
+  std::vector<double> training;
+  std::vector<double> validation;  ///< Empty where nothing is held out.
+};
+
+struct ClusterSizes {
+  std::string title;
+  std::vector<std::size_t> sizes;   ///< Rising.
+  std::vector<std::size_t> counts;  ///< How many clusters have each size.
+};
+
+struct LayerPictures {
+  std::vector<std::uint32_t> layers;  ///< Those shown, the heaviest first.
+  std::size_t side = 0;
+  /// For each layer, side × side shades from '0' to 'z': its adjacency, ordered by cluster.
+  std::vector<std::string> shades;
+  std::vector<double> borders;                 ///< Between clusters, as shares of the side.
+  std::vector<std::vector<double>> agreement;  ///< Between each two layers, from -1 to 1.
+  std::size_t agreement_nodes = 0;             ///< How many nodes that was measured on.
+};
+
+struct TypicalFeature {
+  std::string view;
+  std::string name;
+  double excess = 0;  ///< Of the cluster's mean over that of all nodes, in standard deviations.
+};
+
+struct ClusterProfile {
+  std::vector<std::string> members;  ///< The most typical first.
+  std::vector<TypicalFeature> features;
+  /// For each layer of `LayerPictures`, the share of the members' edge weight that stays inside.
+  std::vector<double> inside;
+};
+
+struct DistanceBox {
+  std::string title;
+  std::size_t fold = 0;
+  std::string relation;
+  std::size_t links = 0;
+  std::vector<double> quartiles;  ///< Five, from the least to the greatest.
+};
+
+struct Report {
+  std::vector<NodeMap> maps;
+  std::vector<TrainingCurve> curves;
+  std::vector<ClusterSizes> sizes;
+  LayerPictures layers;
+  std::vector<ClusterProfile> profiles;
+  std::vector<DistanceBox> distances;
+};
+
+/// The whole page, which needs no other file.
+std::string report_page(std::string_view summary_json, const Report& report);
+
+}  // namespace sameish
