@@ -73,7 +73,8 @@ class MultilayerClustering(ClusterMixin, BaseEstimator):
         layers = self._checked_layers(X)
         graphs = [layer for layer in layers if is_network(layer)]
         nodes = list(graphs[0]) if graphs else None
-        networks, views = {}, {}
+        networks: dict[str, Data] = {}
+        views: dict[str, Data] = {}
         for number, layer in enumerate(layers, 1):
             has_edges = self.affinity == "precomputed" or is_network(layer)
             (networks if has_edges else views)[f"layer{number}"] = layer

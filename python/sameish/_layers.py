@@ -78,7 +78,7 @@ def _matrix(name: str, matrix: Data, staging: Staging) -> Path:
         mmwrite(path, matrix.astype(np.promote_types(matrix.dtype, np.float32)), symmetry="general")
         return path
     if np.ma.isMaskedArray(matrix):
-        matrix = matrix.astype(float).filled(np.nan)
+        matrix = np.ma.filled(matrix.astype(float), np.nan)
     if matrix.dtype == np.float16 or matrix.dtype.kind in "OU":
         matrix = matrix.astype(float)
     path = staging.path(name, "npy")

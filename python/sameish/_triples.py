@@ -126,7 +126,9 @@ class Sources:
 
     def _iris_of(self, node: Hashable, where: str, source: object = None) -> list[str]:
         """What a name can mean, in the order of the sources."""
-        searched = [self._iris[source]] if source in self._iris else self._iris.values()
+        searched = [
+            iris for name, iris in self._iris.items() if name == source
+        ] or self._iris.values()
         found = [iris[node] for iris in searched if node in iris]
         if found or IRI.match(str(node)):
             return found or [str(node)]

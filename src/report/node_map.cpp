@@ -16,9 +16,10 @@ struct Point {
   float y = 0;
 };
 
-/// The two leading directions of the points, with a little noise to part those that coincide.
+/// The two leading directions of the points. Outliers are drawn in, and noise parts those that
+/// coincide.
 std::vector<Point> starting_places(const Matrix& points, Random random) {
-  constexpr double kSpread = 8;
+  constexpr double kSpread = 10;
   constexpr double kNoise = 0.5;
   Matrix centred = points;
   std::vector<double> means(points.columns());
@@ -38,8 +39,9 @@ std::vector<Point> starting_places(const Matrix& points, Random random) {
     for (std::size_t i = 0; i < places.size(); ++i) squares += std::pow(flat(i, column), 2);
     const bool has_extent = squares > 0 && std::isfinite(squares);
     for (std::size_t i = 0; i < places.size(); ++i) {
-      const double place = has_extent ? kSpread * flat(i, column) / std::sqrt(squares / count) : 0;
-      places[i].*axis = static_cast<float>(place + kNoise * random.normal());
+      const double deviations = has_extent ? flat(i, column) / std::sqrt(squares / count) : 0;
+      places[i].*axis =
+          static_cast<float>(kSpread * std::asinh(deviations) + kNoise * random.normal());
     }
   }
   return places;

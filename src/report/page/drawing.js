@@ -102,8 +102,8 @@ function sizeChart({sizes, counts}, largest = sizes.at(-1)) {
   const binOf = (size) => Math.ceil(Math.log2(size));
   const values = Array(binOf(largest) + 1).fill(0);
   sizes.forEach((size, i) => { values[binOf(size)] += counts[i]; });
-  const labels = values.map((_, bin) => (bin < 2 ? `${bin + 1}` : `${2 ** (bin - 1) + 1}–${2 ** bin}`));
-  return barChart({labels, values, of: "size", measure: "clusters", scale: LOG_COUNTS});
+  const labels = values.map((_, bin) => grouped(2 ** bin));
+  return barChart({labels, values, of: "size, up to", measure: "clusters", scale: LOG_COUNTS});
 }
 
 function curveChart(curves, x, y) {
