@@ -66,7 +66,8 @@ assert not {"scipy", "networkx", "rdflib", "sklearn"} & set(sys.modules)
 def test_progress_shows_and_ctrl_c_stops_an_endless_job(pgx, tmp_path):
     """The bar is drawn by Python while the engine runs, which it could not be under the GIL."""
     code = """
-import sameish, sys
+import sameish, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts deaf to it.
 try:
     sameish.study(sys.argv[1], links=sys.argv[2], classes=":Relationship", gold="C0",
                   min_size=10, epochs=10**6, patience=10**6, output=sys.argv[3])
