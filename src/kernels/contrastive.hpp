@@ -39,6 +39,9 @@ std::unique_ptr<ContrastivePlan> plan_contrastive(Backend backend, SparseMatrix 
 namespace reference {
 std::unique_ptr<ContrastivePlan> plan_contrastive(SparseMatrix graph);
 }
+namespace cuda {
+std::unique_ptr<ContrastivePlan> plan_contrastive(SparseMatrix graph);
+}
 namespace simd {
 std::unique_ptr<ContrastivePlan> plan_contrastive(SparseMatrix graph);
 }

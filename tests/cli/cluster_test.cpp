@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/support.hpp"
+#include "support/backends.hpp"
 
 namespace sameish {
 namespace {
@@ -68,6 +68,21 @@ TEST_F(ClusterCommand, DependsNeitherOnThreadsNorOnTheOrderOfRows) {
   scratch.run("(head -1 data/view1.tsv; tail -n +2 data/view1.tsv | tac) > turned.tsv");
   run("cluster --view turned.tsv -o out" + views);
   EXPECT_EQ(content_of(scratch / "one/graph.tsv"), content_of(scratch / "out/graph.tsv"));
+}
+
+TEST_F(ClusterCommand, GivesTheCpusClustersOnCuda) {
+  on_cuda([&](Backend) {
+    run("generate multilayer --model gaussian --nodes 1200 -o data");
+    for (const std::string method : {"auto", "contrastive"}) {
+      const std::string job =
+          "cluster --view data/view1.tsv --view data/view2.tsv --view data/view3.tsv -k 5 "
+          "--method " +
+          method;
+      run(job + " -o cpu");
+      run(job + " --device cuda -o out");
+      EXPECT_GE(accuracy("cpu/clusters.tsv"), 0.98) << method;
+    }
+  });
 }
 
 TEST_F(ClusterCommand, TakesDataAsItComes) {

@@ -6,8 +6,8 @@
 #include "embed/spectral.hpp"
 #include "group/kmeans.hpp"
 #include "score/cluster_scores.hpp"
+#include "support/backends.hpp"
 #include "support/random_graphs.hpp"
-#include "support/support.hpp"
 
 namespace sameish {
 namespace {
@@ -38,7 +38,7 @@ void agrees_with_autograd(Backend backend) {
 }
 
 TEST(Contrastive, ReferenceAgreesWithAutograd) { agrees_with_autograd(Backend::reference); }
-TEST(Contrastive, SimdAgreesWithAutograd) { on_every_simd_target(agrees_with_autograd); }
+TEST_FAST_BACKENDS(Contrastive, AgreesWithAutograd, agrees_with_autograd)
 
 Matrix spectral_start(const SparseMatrix& graph, std::size_t k) {
   const SparseMatrix normalised = fuse_layers({&graph, 1}, std::vector{1.0}, 0);

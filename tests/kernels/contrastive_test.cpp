@@ -1,7 +1,7 @@
 #include "kernels/contrastive.hpp"
 
+#include "support/backends.hpp"
 #include "support/random_graphs.hpp"
-#include "support/support.hpp"
 
 namespace sameish {
 namespace {
@@ -53,13 +53,43 @@ void far_points_give_no_nan(Backend backend) {
   for (const float value : term.node_gradient.values()) EXPECT_NEAR(value, 0, 1e-5);
 }
 
-TEST(ContrastiveKernels, SimdContrastAgreesWithReference) {
-  on_every_simd_target(contrast_agrees_with_reference);
+/// More pairs than the card takes in one batch, a hub, a lone node, and a plan that is used again.
+void large_graph_agrees_and_repeats(Backend backend) {
+  constexpr std::uint32_t kNodes = 40000;
+  Random random(4);
+  SparseMatrix lower;
+  for (std::uint32_t i = 0; i < kNodes; ++i) {
+    if (i > 1) lower.entries.push_back({0, 0.5F});
+    if (i > 2) lower.entries.push_back({i - 1, 2});
+    lower.end_row();
+  }
+  const SparseMatrix graph = plus_transposed(lower);
+  const Matrix nodes = random_matrix(kNodes, 3, random);
+  const auto oracle = plan_contrastive(Backend::simd, graph);
+  const auto plan = plan_contrastive(backend, graph);
+  for (const std::size_t m : {20, 500, 450}) {
+    const Matrix landmarks = random_matrix(m, 3, random);
+    const std::vector<float> counts(m, 80);
+    const auto expected = oracle->contrast(nodes, landmarks, counts);
+    const auto found = plan->contrast(nodes, landmarks, counts);
+    EXPECT_NEAR(found.value / expected.value, 1, 1e-5) << m;
+    EXPECT_LT(relative_error(found.node_gradient.values(), expected.node_gradient.values()), 1e-4);
+    EXPECT_LT(relative_error(found.landmark_gradient.values(), expected.landmark_gradient.values()),
+              1e-4);
+    const auto again = plan->contrast(nodes, landmarks, counts);
+    EXPECT_EQ(again.value, found.value);
+    EXPECT_TRUE(again.node_gradient == found.node_gradient);
+    EXPECT_TRUE(again.landmark_gradient == found.landmark_gradient);
+  }
 }
-TEST(ContrastiveKernels, SimdSimilaritiesAgreeWithReference) {
-  on_every_simd_target(similarities_agree_with_reference);
+
+TEST_FAST_BACKENDS(ContrastiveKernels, ContrastAgreesWithReference, contrast_agrees_with_reference)
+TEST_FAST_BACKENDS(ContrastiveKernels, SimilaritiesAgreeWithReference,
+                   similarities_agree_with_reference)
+TEST_FAST_BACKENDS(ContrastiveKernels, FarPointsGiveNoNan, far_points_give_no_nan)
+TEST(ContrastiveKernels, LargeGraphAgreesAndRepeatsCuda) {
+  on_cuda(large_graph_agrees_and_repeats);
 }
-TEST(ContrastiveKernels, SimdFarPointsGiveNoNan) { on_every_simd_target(far_points_give_no_nan); }
 
 }  // namespace
 }  // namespace sameish
