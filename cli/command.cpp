@@ -46,4 +46,13 @@ std::size_t parse_count(const std::string& flag, const std::string& value) {
   return count;
 }
 
+double parse_number(const std::string& flag, const std::string& value) {
+  double number = 0;
+  const char* const end = value.data() + value.size();
+  const auto parsed = std::from_chars(value.data(), end, number);
+  if (parsed.ec != std::errc() || parsed.ptr != end)
+    throw InputError(fmt::format("{}: '{}' is not a number. Give one such as 0.8.", flag, value));
+  return number;
+}
+
 }  // namespace sameish::cli

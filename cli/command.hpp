@@ -44,6 +44,8 @@ std::vector<std::string> parse_list(const std::string& value);
 /// A whole number, or an InputError that names the flag.
 std::size_t parse_count(const std::string& flag, const std::string& value);
 
+double parse_number(const std::string& flag, const std::string& value);
+
 /// Each command's file adds it to the program with one of these.
 struct Registration {
   explicit Registration(Command (*describe)()) noexcept;

@@ -29,7 +29,12 @@ std::string describe_links(const EvaluateResult& result) {
                decimal(open.precision), decimal(open.f1), decimal(complete.precision),
                decimal(complete.f1)});
   }
-  return table.str() +
+  const std::string ranks =
+      result.ranks ? fmt::format("\nRanked candidates: Hits@1 {}, Hits@10 {}, MRR {}",
+                                 decimal(result.ranks->hits_at_1),
+                                 decimal(result.ranks->hits_at_10), decimal(result.ranks->mrr))
+                   : "";
+  return table.str() + ranks +
          fmt::format("\nLinks with no end in a gold link, unjudged in the open scores: {}",
                      grouped(result.unjudged_links));
 }
@@ -49,8 +54,8 @@ Command evaluate_command() {
           "sameish evaluate result gold.nt",
           {{"RESULT", "PATH", &options->result,
             "A result folder, or a file of links or of clusters", true},
-           {"GOLD", "FILE", &options->gold, "Links (RDF or SSSOM), or a table of nodes and labels",
-            true}},
+           {"GOLD", "FILE", &options->gold,
+            "Links in any form that --links takes, or a table of nodes and labels", true}},
           run};
 }
 

@@ -25,6 +25,26 @@ MatchMethod parse_method(const std::string& name) {
   throw InputError(fmt::format("'{}' is not a method. Give --method auto or rgcn.", name));
 }
 
+Duplicates parse_duplicates(const std::string& answer) {
+  if (answer == "auto") return Duplicates::estimate;
+  if (answer == "yes") return Duplicates::yes;
+  if (answer == "no") return Duplicates::no;
+  throw InputError(fmt::format("--duplicates cannot be '{}'. Give auto, yes or no.", answer));
+}
+
+std::string describe_expectation(const MatchResult& result) {
+  const auto own = std::ranges::find(result.expected, result.threshold, &Expectation::threshold);
+  if (own == result.expected.end())
+    return fmt::format("F1 on held-out nodes: {}", decimal(result.validation_f1));
+  return fmt::format("Expected precision {} and recall {}, {}", decimal(own->precision),
+                     decimal(own->recall),
+                     result.held_out_links == 0
+                         ? "by the confidences alone: no known links could be held out"
+                         : fmt::format("from {} known links held out ({} of them were candidates)",
+                                       grouped(result.held_out_links),
+                                       decimal(100 * result.candidate_recall, 1) + "%"));
+}
+
 std::string describe(const MatchResult& result, const std::filesystem::path& folder) {
   std::vector<std::size_t> sizes(result.nodes.size());
   for (const std::uint32_t cluster : result.clusters) ++sizes[cluster];
@@ -34,7 +54,6 @@ std::string describe(const MatchResult& result, const std::filesystem::path& fol
   counts.add({"clusters of two or more", grouped(static_cast<std::size_t>(std::ranges::count_if(
                                              sizes, [](std::size_t size) { return size > 1; })))});
   counts.add({"largest cluster", grouped(std::ranges::max(sizes))});
-  counts.add({"F1 on held-out nodes", decimal(result.validation_f1)});
 
   TextTable links;
   links.add({"relation", "new links", "mean confidence"});
@@ -50,8 +69,8 @@ std::string describe(const MatchResult& result, const std::filesystem::path& fol
       links.add({std::string(to_string(relation)), grouped(count),
                  decimal(confidence / static_cast<double>(count))});
   }
-  return fmt::format("{}\n{}\nThe links are in {}\n", counts.str(), links.str(),
-                     (folder / "mappings.sssom.tsv").string());
+  return fmt::format("{}\n{}\n{}\nThe links are in {}\n", counts.str(), links.str(),
+                     describe_expectation(result), (folder / "mappings.sssom.tsv").string());
 }
 
 Command match_command() {
@@ -63,7 +82,21 @@ Command match_command() {
   const std::vector<Flag> own{
       {"--method", "auto|rgcn",
        [options](const std::string& name) { options->method = parse_method(name); },
-       "auto (default) chooses rgcn, the one method there is"},
+       "auto (default) weighs all the evidence; rgcn clusters the R-GCN's embedding"},
+      {"--threshold", "P",
+       [options](const std::string& value) {
+         options->threshold = parse_number("--threshold", value);
+       },
+       "The least confidence of a link (default: 0.5); 0 gives each node its best match"},
+      {"--top", "K", &options->top, "List each node's K best candidates in candidates.tsv"},
+      {"--only", "FILE", &options->only, "Seek only the links that touch the nodes listed here"},
+      {"--duplicates", "auto|yes|no",
+       [options](const std::string& answer) { options->duplicates = parse_duplicates(answer); },
+       "Whether the sources hold several nodes for one thing (default: estimated)"},
+      {"--thorough", "", &options->thorough, "Also train embeddings: better, and much slower"},
+      {"--without", "LIST",
+       [options](const std::string& list) { options->without = parse_list(list); },
+       "Leave out evidence: text, values, neighbours, propagation, roles"},
       {"--infer", "RULES",
        [options](const std::string& list) { options->rules = parse_rules(list); }, kRulesHelp},
       {"--cluster-by", "LIST",
@@ -73,8 +106,8 @@ Command match_command() {
        [options](const std::string& list) { options->relations = parse_relations(list); },
        "Write only links of these relations (default: all)"},
       {"--links-per-node", "N", &options->links_per_node,
-       "Link a node to at most N of its cluster (default: 10)"}};
-  return {"match", "Find the nodes of RDF graphs that are the same or alike",
+       "With rgcn, link a node to at most N of its cluster (default: 10)"}};
+  return {"match", "Find the nodes of graphs, or the rows of tables, that are the same or alike",
           "sameish match graph.ttl --links known.ttl --class ex:Relationship -o result",
           matching_flags(options->inputs, own, options->model, options->output), run};
 }

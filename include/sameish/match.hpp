@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,9 +16,12 @@
 namespace sameish {
 
 enum class MatchMethod {
-  automatic,  ///< The best that this release has, which is `rgcn`.
-  rgcn,
+  automatic,  ///< Weighs every kind of evidence that the data has.
+  rgcn,       ///< Clusters the R-GCN's embedding. It needs known links, and one graph.
 };
+
+/// Whether the sources hold several nodes for one thing.
+enum class Duplicates { estimate, yes, no };
 
 struct MatchOptions {
   MatchingInputs inputs;
@@ -27,7 +31,19 @@ struct MatchOptions {
   std::vector<Relation> cluster_by;
   /// Only links of these relations are kept.
   std::vector<Relation> relations{kRelations.begin(), kRelations.end()};
-  /// Each node is linked to at most this many of the nearest members of its cluster.
+  /// The least confidence of a link: by default 0.5, and 0 for `rgcn`. Raising it trades recall for
+  /// precision.
+  std::optional<double> threshold;
+  /// How many candidates to list for each node, whatever their confidence.
+  std::size_t top = 0;
+  /// A file of nodes, one a line. Only links that touch them are sought.
+  std::filesystem::path only;
+  Duplicates duplicates = Duplicates::estimate;
+  /// Also trains embeddings, which takes minutes where the rest takes seconds.
+  bool thorough = false;
+  /// Kinds of evidence to leave out: text, values, neighbours, propagation or roles.
+  std::vector<std::string> without;
+  /// `rgcn` links each node to at most this many of the nearest members of its cluster.
   std::size_t links_per_node = 10;
   RgcnOptions model;
   /// The result folder. If it is empty, nothing is written.
@@ -38,22 +54,44 @@ struct NewLink {
   std::uint32_t from = 0;  ///< A place in `MatchResult::nodes`.
   std::uint32_t to = 0;
   Relation relation = Relation::same_as;
-  float confidence = 0;
+  float confidence = 0;  ///< The probability that the link, with its relation, is right.
+  std::string reason;
+};
+
+struct RankedCandidate {
+  std::uint32_t node = 0;
+  std::uint32_t candidate = 0;
+  float score = 0;
+};
+
+/// What the links of at least this confidence are expected to score.
+struct Expectation {
+  double threshold = 0;
+  double precision = 0;
+  double recall = 0;
 };
 
 struct MatchResult {
   std::vector<std::string> nodes;         ///< The targets.
   std::vector<std::uint32_t> clusters;    ///< Of each node, from 0.
   std::vector<float> cluster_confidence;  ///< Of each node.
-  std::vector<float> embedding;           ///< A row for each node, of the model's width.
+  std::vector<float> embedding;           ///< Of `rgcn`: a row for each node, of the model's width.
   std::vector<NewLink> links;             ///< The most confident first.
+  std::vector<RankedCandidate> candidates;  ///< By node, the best first.
   std::size_t known_links = 0;
-  /// The F1 of the cluster partners that held-out nodes were given.
+  double threshold = 0;
+  /// Of `automatic`, by rising threshold, the run's own among them. Measured on the links held out
+  /// or, if there were none, taken from the confidences.
+  std::vector<Expectation> expected;
+  std::size_t held_out_links = 0;
+  /// The share of the links held out that were among the candidates.
+  double candidate_recall = 0;
+  /// Of `rgcn`: the F1 of the cluster partners that held-out nodes were given.
   double validation_f1 = 0;
   std::string summary_json;
 };
 
-/// Learns from the known links, clusters all targets, and proposes the links that are missing.
+/// Proposes the links that are missing, and clusters all targets.
 MatchResult match(const MatchOptions& options, const RunOptions& run_options = {});
 
 }  // namespace sameish

@@ -10,11 +10,17 @@ namespace sameish {
 /// With neither `classes` nor `targets`, every IRI of a source that is not a class or a predicate
 /// is a target.
 struct MatchingInputs {
-  std::vector<std::filesystem::path> sources;  ///< RDF files or folders; "-" is standard input.
-  std::vector<std::filesystem::path> with;     ///< More triples, which bring no target.
-  std::vector<std::filesystem::path> links;    ///< RDF or SSSOM. Their nodes are always targets.
-  std::vector<std::string> classes;            ///< IRIs or CURIEs, whose instances are targets.
-  std::filesystem::path targets;               ///< A file of targets, one a line.
+  /// RDF files or folders, or tables of records; "-" is standard input.
+  std::vector<std::filesystem::path> sources;
+  std::vector<std::filesystem::path> with;   ///< More triples, which bring no target.
+  std::vector<std::filesystem::path> links;  ///< Their nodes are always targets.
+  std::vector<std::string> classes;          ///< IRIs or CURIEs, whose instances are targets.
+  std::filesystem::path targets;             ///< A file of targets, one a line.
+  /// The column that names a table's rows: the first of these that it has. By default that is a
+  /// column called id, and else rows are numbered from 1.
+  std::vector<std::string> id_columns;
+  /// Whether tables hold tab-separated triples rather than records.
+  bool triples = false;
 };
 
 }  // namespace sameish

@@ -33,9 +33,15 @@ class Square {
   std::vector<double> values_;
 };
 
+float dot(std::span<const float> a, std::span<const float> b);
+void add_scaled(float factor, std::span<const float> from, std::span<float> to);
+
 Square product(const Square& a, const Square& b);
 Matrix product(const Matrix& a, const Matrix& b);
 void add_product(const Matrix& a, const Matrix& b, Matrix& sum);
+/// Writes a·b[rows]ᵀ to the top left of `result`, which grows if it has to.
+void products_with_rows(const Matrix& a, const Matrix& b, std::span<const std::uint32_t> rows,
+                        Matrix& result);
 /// aᵀ·b of two tall matrices of one shape, summed in doubles.
 Square inner_products(const Matrix& a, const Matrix& b);
 /// Writes `factor`·a·aᵀ to `result`, which has that shape.

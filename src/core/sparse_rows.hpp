@@ -24,6 +24,16 @@ struct SparseRows {
   void end_row() { offsets.push_back(entries.size()); }
 };
 
+template <class Entry>
+SparseRows<Entry> joined_rows(const std::vector<std::vector<Entry>>& lists) {
+  SparseRows<Entry> result;
+  for (const auto& list : lists) {
+    result.entries.insert(result.entries.end(), list.begin(), list.end());
+    result.end_row();
+  }
+  return result;
+}
+
 /// Builds rows by counting sort. `produce(add)` is called twice, and must call `add(row, entry)`
 /// for the same entries both times. A row keeps its entries in that order.
 template <class Entry, class Produce>

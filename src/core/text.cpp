@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <unicode/ustring.h>
+
 #include <algorithm>
+#include <cctype>
+#include <charconv>
 #include <numeric>
 
 namespace sameish {
@@ -56,6 +60,36 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string_view local_name(std::string_view iri) {
   return iri.substr(iri.find_last_of("#/:") + 1);
+}
+
+std::string percent_encoded(std::string_view text) {
+  std::string result;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (std::isalnum(byte) != 0 ||
+        std::string_view("-._~").find(letter) != std::string_view::npos) {
+      result += letter;
+    } else {
+      result += fmt::format("%{:02X}", byte);
+    }
+  }
+  return result;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned char byte = 0;
+    const char* digits = text.data() + at + 1;
+    const bool escaped = text[at] == '%' && at + 2 < text.size() &&
+                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    result += escaped ? static_cast<char>(byte) : text[at];
+    if (escaped) at += 2;
+  }
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, result.data(), static_cast<std::int32_t>(result.size()),
+                &status);
+  return status == U_INVALID_CHAR_FOUND ? std::string(text) : result;
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

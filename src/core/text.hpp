@@ -16,6 +16,10 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// What follows an IRI's last '#', '/' or ':'.
 std::string_view local_name(std::string_view iri);
 
+/// Text as a part of an IRI, and back. Text that would not decode to UTF-8 stays as it is.
+std::string percent_encoded(std::string_view text);
+std::string percent_decoded(std::string_view text);
+
 /// "1 link", "2 links".
 std::string counted(std::size_t count, std::string_view noun);
 

@@ -81,6 +81,13 @@ SparseRows<Neighbour> search_cells(Backend backend, const Matrix& points, const 
 
 }  // namespace
 
+SparseRows<Neighbour> nearest_in_cells(Backend backend, const Matrix& queries, const Matrix& items,
+                                       std::size_t k, std::size_t probes, Random random) {
+  if (std::min(queries.rows(), items.rows()) < 64 * probes * probes)
+    return nearest_rows(backend, queries, items, k);
+  return search_cells(backend, items, make_cells(backend, items, random), queries, k, probes);
+}
+
 FoundNeighbours find_neighbours(Backend backend, const Matrix& points,
                                 const NeighbourSearch& search, Random random,
                                 const OnProgress& progress) {

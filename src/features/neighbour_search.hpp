@@ -30,4 +30,9 @@ FoundNeighbours find_neighbours(const SparseMatrix& points, std::size_t columns,
                                 const NeighbourSearch& search, Random random,
                                 const OnProgress& progress = ignore_progress);
 
+/// About the k nearest `items` of each query, from its `probes` nearest cells; exact where there
+/// are few cells. kNone fills a short list.
+SparseRows<Neighbour> nearest_in_cells(Backend backend, const Matrix& queries, const Matrix& items,
+                                       std::size_t k, std::size_t probes, Random random);
+
 }  // namespace sameish

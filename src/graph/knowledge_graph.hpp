@@ -44,6 +44,10 @@ struct KnowledgeGraph {
   std::vector<NodeId> resolve(std::string_view spelling) const;
 };
 
+/// For each node, the literal that names it best, or kNone: its rdfs:label, or else the value of a
+/// predicate called prefLabel, label, name or title. English or untagged ones come first.
+std::vector<std::uint32_t> label_of_each_node(const KnowledgeGraph& graph);
+
 inline bool is_blank(std::string_view name) { return name.starts_with("_:"); }
 
 }  // namespace sameish

@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "io/compression.hpp"
+#include "io/alignment.hpp"
 #include "io/rdf_reader.hpp"
+#include "io/record_table.hpp"
 #include "io/sssom.hpp"
 
 namespace sameish {
@@ -14,16 +15,6 @@ namespace sameish {
 namespace fs = std::filesystem;
 
 namespace {
-
-bool is_table(const fs::path& path, const Reading& reading) {
-  const auto names_table = [](std::string_view name) {
-    return std::ranges::count(split("tsv csv txt tab sssom", ' '), ascii_lower(name)) > 0;
-  };
-  const std::string extension = format_extension(path);
-  if (rdf_format_named(extension) || fs::is_directory(path)) return false;
-  return names_table(reading.format) ||
-         (names_table(extension) && !rdf_format_named(reading.format));
-}
 
 NamedLinks links_in(KnowledgeGraph graph, const fs::path& path, Reading& reading) {
   NamedLinks result;
@@ -48,32 +39,57 @@ NamedLinks links_in(KnowledgeGraph graph, const fs::path& path, Reading& reading
   return result;
 }
 
-}  // namespace
-
-std::variant<NamedLinks, NamedLabels> read_links_or_labels(const fs::path& path, Reading& reading) {
+std::variant<NamedLinks, NamedLabels> read_content(const fs::path& path, Reading& reading,
+                                                   const NodeSpellings* nodes, bool expects_links) {
   KnowledgeGraph graph;
-  if (is_table(path, reading)) {
+  std::vector<Mapping> mappings;
+  if (is_table_file(path, reading)) {
     TableReader table(path, reading);
+    const bool has_links = nodes != nullptr && (expects_links || names_two_nodes(table, *nodes));
+    const std::vector<TableReader::Row> opening = table.opening_rows();
     if (!table.next())
       refuse({display_name(path)}, "this file has no rows", "Check that it is the right file");
-    const bool declared =
+    const bool is_mapping_set =
         ascii_lower(path.filename().string()).find(".sssom") != std::string::npos ||
-        table.preamble().find("curie_map") != std::string::npos;
-    if (!declared && !is_sssom(table)) return read_labels(table);
-    read_sssom(table, graph);
+        table.preamble().find("curie_map") != std::string::npos ||
+        std::ranges::any_of(opening, [](const auto& row) {
+          return std::ranges::count(row, "predicate_id", ascii_lower) > 0;
+        });
+    if (!is_mapping_set && !has_links) return read_labels(table);
+    mappings =
+        is_mapping_set ? read_sssom(table, graph) : read_link_table(table, opening, *nodes, graph);
   } else {
     read_rdf(path, reading, graph);
+    mappings = take_alignment_cells(graph, display_name(path), reading);
   }
-  return links_in(std::move(graph), path, reading);
+  std::vector<Link> rejected;
+  for (const Mapping& mapping : mappings) {
+    if (!mapping.rejected) {
+      graph.edges.push_back(mapping.link);
+    } else if (const auto link = link_of(mapping.link)) {
+      rejected.push_back(*link);
+    }
+  }
+  NamedLinks result = links_in(std::move(graph), path, reading);
+  normalise(rejected);
+  result.rejected = std::move(rejected);
+  return result;
 }
 
-NamedLinks read_links(const fs::path& path, Reading& reading) {
-  auto content = read_links_or_labels(path, reading);
+}  // namespace
+
+std::variant<NamedLinks, NamedLabels> read_links_or_labels(const fs::path& path, Reading& reading,
+                                                           const NodeSpellings* nodes) {
+  return read_content(path, reading, nodes, false);
+}
+
+NamedLinks read_links(const fs::path& path, Reading& reading, const NodeSpellings* nodes) {
+  auto content = read_content(path, reading, nodes, true);
   auto* found = std::get_if<NamedLinks>(&content);
-  if (found == nullptr || found->links.empty()) {
+  if (found == nullptr || (found->links.empty() && found->rejected.empty())) {
     refuse({display_name(path)}, "this file holds no link",
-           "Give RDF or SSSOM that uses owl:sameAs, or skos:exactMatch, closeMatch, relatedMatch, "
-           "related, broadMatch or narrowMatch");
+           "Give a table of pairs, an Alignment, or RDF or SSSOM that uses owl:sameAs, or "
+           "skos:exactMatch, closeMatch, relatedMatch, related, broadMatch or narrowMatch");
   }
   return std::move(*found);
 }

@@ -6,21 +6,26 @@
 
 #include "graph/links.hpp"
 #include "io/label_table.hpp"
+#include "io/link_table.hpp"
 #include "io/reading.hpp"
 
 namespace sameish {
 
 struct NamedLinks {
   NameTable nodes;
-  std::vector<Link> links;   ///< Normalised.
+  std::vector<Link> links;  ///< Normalised, as are the rejected ones.
+  std::vector<Link> rejected;
   bool exact_match = false;  ///< Whether skos:exactMatch was commoner than owl:sameAs.
 };
 
-/// Reads RDF or SSSOM as links, and any other table as labels.
+/// Reads RDF, the Alignment format and SSSOM as links. Any other table holds links if two of its
+/// columns name `nodes`, and labels otherwise.
 std::variant<NamedLinks, NamedLabels> read_links_or_labels(const std::filesystem::path& path,
-                                                           Reading& reading);
+                                                           Reading& reading,
+                                                           const NodeSpellings* nodes = nullptr);
 
-/// Refuses a file that holds no link.
-NamedLinks read_links(const std::filesystem::path& path, Reading& reading);
+/// Takes any table for links, and refuses a file that holds none.
+NamedLinks read_links(const std::filesystem::path& path, Reading& reading,
+                      const NodeSpellings* nodes = nullptr);
 
 }  // namespace sameish

@@ -5,6 +5,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 
 #include "core/text.hpp"
@@ -68,20 +69,6 @@ class Abbreviator {
   std::size_t numbered_ = 0;
 };
 
-/// English or untagged labels come first, and among equals the first in byte order.
-std::vector<std::uint32_t> label_of_each_node(const KnowledgeGraph& graph) {
-  const auto rank = [&](std::uint32_t id) {
-    const Literal label = graph.literal(id);
-    return std::pair(!label.language.empty() && !label.language.starts_with("en"), label.text);
-  };
-  std::vector<std::uint32_t> labels(graph.names.size(), kNone);
-  for (const auto& [node, predicate, value] : graph.attributes) {
-    if (predicate == term::label && (labels[node] == kNone || rank(value) < rank(labels[node])))
-      labels[node] = value;
-  }
-  return labels;
-}
-
 std::string yaml_header(const PrefixMap& prefixes, std::uint64_t content_hash) {
   YAML::Emitter yaml;
   yaml << YAML::BeginMap << "curie_map" << YAML::BeginMap;
@@ -104,7 +91,7 @@ bool is_sssom(const TableReader& table) {
   return table.find({"subject_id"}) && table.find({"predicate_id"}) && table.find({"object_id"});
 }
 
-void read_sssom(TableReader& table, KnowledgeGraph& graph) {
+std::vector<Mapping> read_sssom(TableReader& table, KnowledgeGraph& graph) {
   const Place start = table.place();
   while (!is_sssom(table)) {
     if (!table.next())
@@ -125,25 +112,39 @@ void read_sssom(TableReader& table, KnowledgeGraph& graph) {
     }
     return graph.names.intern(curie);
   };
-  const std::size_t subject = table.find({"subject_id"}).value();
-  const std::size_t predicate = table.find({"predicate_id"}).value();
-  const std::size_t object = table.find({"object_id"}).value();
-  const auto modifier = table.find({"predicate_modifier"});
+  const auto column = [&](std::string_view name) { return table.find({name}).value_or(SIZE_MAX); };
+  const std::array link{column("subject_id"), column("predicate_id"), column("object_id")};
+  const std::array labels{column("subject_label"), column("object_label")};
+  const std::size_t modifier = column("predicate_modifier");
+  const std::size_t confidence = column("confidence");
+  const std::size_t comment = column("comment");
+  std::vector<Mapping> mappings;
   while (table.next()) {
-    if (modifier && ascii_lower(table.cell(*modifier)) == "not") continue;
-    graph.edges.push_back({node_in(subject), node_in(predicate), node_in(object)});
+    Mapping mapping{{node_in(link[0]), node_in(link[1]), node_in(link[2])},
+                    1,
+                    std::string(table.cell(comment)),
+                    ascii_lower(table.cell(modifier)) == "not"};
+    const std::string_view number = table.cell(confidence);
+    std::from_chars(number.data(), number.data() + number.size(), mapping.confidence);
+    for (const auto& [node, label] :
+         {std::pair(mapping.link.subject, labels[0]), {mapping.link.object, labels[1]}}) {
+      if (!table.cell(label).empty())
+        graph.attributes.push_back(
+            {node, term::label, graph.intern_literal({table.cell(label), {}, {}})});
+    }
+    mappings.push_back(std::move(mapping));
   }
+  return mappings;
 }
 
 void write_sssom(const std::filesystem::path& path, const KnowledgeGraph& graph,
-                 std::span<const Mapping> mappings) {
+                 std::span<const Mapping> mappings, std::string_view method) {
   // The header comes first and lists the prefixes, so the names are abbreviated twice.
   Abbreviator abbreviator(graph);
   const auto curie = [&](NodeId node) { return abbreviator.curie(graph.names[node]); };
-  const std::string justification =
-      abbreviator.curie(fmt::format("{}SemanticSimilarityThresholdMatching", kSemapv.iri));
+  const std::string justification = abbreviator.curie(fmt::format("{}{}", kSemapv.iri, method));
   std::uint64_t content_hash = 0;
-  for (const auto& [link, confidence] : mappings) {
+  for (const auto& [link, confidence, reason, rejected] : mappings) {
     for (const NodeId node : {link.subject, link.predicate, link.object}) {
       curie(node);
       content_hash =
@@ -162,10 +163,10 @@ void write_sssom(const std::filesystem::path& path, const KnowledgeGraph& graph,
   TableWriter table(path);
   table.comment(yaml_header(abbreviator.used(), content_hash));
   table.row({"subject_id", "subject_label", "predicate_id", "object_id", "object_label",
-             "mapping_justification", "confidence"});
-  for (const auto& [link, confidence] : mappings) {
+             "mapping_justification", "confidence", "comment"});
+  for (const auto& [link, confidence, reason, rejected] : mappings) {
     table.row({curie(link.subject), label(link.subject), curie(link.predicate), curie(link.object),
-               label(link.object), justification, fmt::format("{:.3f}", confidence)});
+               label(link.object), justification, fmt::format("{:.3f}", confidence), reason});
   }
   table.commit();
 }

@@ -13,17 +13,19 @@ namespace sameish {
 /// Whether the row that `table` is at is an SSSOM header.
 bool is_sssom(const TableReader& table);
 
-/// Looks for that header from the present row on, and adds a triple for each mapping below it,
-/// except negated ones.
-void read_sssom(TableReader& table, KnowledgeGraph& graph);
-
 struct Mapping {
   Triple link;
   float confidence;
+  std::string reason;
+  bool rejected = false;  ///< Its predicate_modifier is Not.
 };
 
-/// Nodes are labelled from the graph's rdfs:label triples.
+/// Looks for that header from the present row on, and reads the mappings below it. Their names and
+/// labels go to `graph`.
+std::vector<Mapping> read_sssom(TableReader& table, KnowledgeGraph& graph);
+
+/// `method` is a term of SEMAPV, the vocabulary of justifications.
 void write_sssom(const std::filesystem::path& path, const KnowledgeGraph& graph,
-                 std::span<const Mapping> mappings);
+                 std::span<const Mapping> mappings, std::string_view method = "CompositeMatching");
 
 }  // namespace sameish

@@ -97,8 +97,8 @@ std::vector<TableReader::Row> TableReader::sample_rows(std::string_view text, ch
   return rows;
 }
 
-char TableReader::choose_separator(std::string_view text) {
-  for (const char separator : {'\t', ';', ',', ' '}) {
+char TableReader::choose_separator(std::string_view text, std::string_view separators) {
+  for (const char separator : separators) {
     const std::vector<Row> rows = sample_rows(text, separator);
     const auto split_rows =
         std::ranges::count_if(rows, [](const Row& row) { return row.size() > 1; });
@@ -107,9 +107,10 @@ char TableReader::choose_separator(std::string_view text) {
   return '\t';
 }
 
-TableReader::TableReader(const std::filesystem::path& path, Reading& reading)
+TableReader::TableReader(const std::filesystem::path& path, Reading& reading,
+                         std::string_view separators)
     : lines_(path, reading),
-      separator_(choose_separator(lines_.opening())),
+      separator_(choose_separator(lines_.opening(), separators)),
       parser_(std::make_unique<RowParser>(separator_)) {
   const std::string_view text = lines_.opening();
   for (std::size_t position = 0; position < text.size();) {

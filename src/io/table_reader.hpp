@@ -18,7 +18,8 @@ namespace sameish {
 /// splits most of the opening rows. Cells are trimmed, and empty rows are passed over.
 class TableReader {
  public:
-  TableReader(const std::filesystem::path& path, Reading& reading);
+  TableReader(const std::filesystem::path& path, Reading& reading,
+              std::string_view separators = "\t;, ");
   ~TableReader();
 
   using Row = std::vector<std::string>;
@@ -42,7 +43,7 @@ class TableReader {
  private:
   class RowParser;
   static std::vector<Row> sample_rows(std::string_view text, char separator);
-  static char choose_separator(std::string_view text);
+  static char choose_separator(std::string_view text, std::string_view separators);
 
   LineReader lines_;
   std::size_t row_line_ = 0;

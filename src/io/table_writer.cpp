@@ -15,7 +15,7 @@ void TableWriter::comment(std::string_view text) {
 
 void TableWriter::row(std::span<const std::string_view> cells) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (i > 0) file_.write("\t");
+    if (i > 0) file_.write({&separator_, 1});
     cell(cells[i]);
   }
   file_.write("\n");
@@ -23,7 +23,8 @@ void TableWriter::row(std::span<const std::string_view> cells) {
 
 void TableWriter::cell(std::string_view text) {
   const bool quoted = text.find_first_of("\t\r\n\"") != std::string_view::npos ||
-                      text.starts_with('#') || trimmed(text) != text;
+                      text.find(separator_) != text.npos || text.starts_with('#') ||
+                      trimmed(text) != text;
   if (quoted) file_.write("\"");
   if (needs_apostrophe(text)) file_.write("'");
   for (std::size_t quote = 0; (quote = text.find('"')) != std::string_view::npos;) {

@@ -9,10 +9,11 @@
 
 namespace sameish {
 
-/// Writes tab-separated rows. A cell is quoted where a reader could mistake it.
+/// Writes the rows of a table. A cell is quoted where a reader could mistake it.
 class TableWriter {
  public:
-  explicit TableWriter(const std::filesystem::path& path) : file_(path) {}
+  explicit TableWriter(const std::filesystem::path& path, char separator = '\t')
+      : file_(path), separator_(separator) {}
 
   /// Each line of `text` behind a '#'.
   void comment(std::string_view text);
@@ -26,6 +27,7 @@ class TableWriter {
   void cell(std::string_view text);
 
   OutputFile file_;
+  char separator_;
 };
 
 }  // namespace sameish

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 
+#include "core/sort.hpp"
 #include "core/text.hpp"
 #include "io/link_files.hpp"
 #include "jobs/run.hpp"
@@ -57,17 +59,18 @@ EvaluateResult evaluate_labels(const EvaluateOptions& options, const NamedLabels
   const auto clusters = read_result<NamedLabels>(options.result, "clusters.tsv", "clusters", run);
   if (gold.labels.empty())
     refuse({display_name(options.gold)}, "no node has a label", "Give two columns, node and label");
+  const RecordFinder finder(clusters.nodes);
   Labels truth;
   Labels predicted;
   std::string_view example;
   for (std::uint32_t node = 0; node < gold.nodes.size(); ++node) {
-    const std::uint32_t row = clusters.nodes.find(gold.nodes[node]);
-    if (row == kNone) {
+    const std::vector<std::uint32_t> rows = finder.find(gold.nodes[node]);
+    if (rows.size() != 1) {
       example = gold.nodes[node];
       continue;
     }
     truth.push_back(gold.labels[node]);
-    predicted.push_back(clusters.labels[row]);
+    predicted.push_back(clusters.labels[rows.front()]);
   }
   if (truth.empty())
     refuse_strangers(options.gold, "no gold node is in the result", example, clusters.nodes);
@@ -80,10 +83,7 @@ EvaluateResult evaluate_labels(const EvaluateOptions& options, const NamedLabels
   return result;
 }
 
-/// The ends of the links, and in a folder every target.
-NameTable nodes_of_result(const fs::path& result, const NamedLinks& predicted, Run& run) {
-  if (fs::is_directory(result))
-    return read_result<NamedLabels>(result, "clusters.tsv", "clusters", run).nodes;
+NameTable ends_of(const NamedLinks& predicted) {
   NameTable nodes;
   for (const Link& link : predicted.links) {
     for (const std::uint32_t end : {link.from, link.to}) nodes.intern(predicted.nodes[end]);
@@ -91,13 +91,37 @@ NameTable nodes_of_result(const fs::path& result, const NamedLinks& predicted, R
   return nodes;
 }
 
-EvaluateResult evaluate_links(const EvaluateOptions& options, NamedLinks gold, Run& run) {
+/// Each gold link is looked up from the end that comes first in the result.
+RankScores score_ranks(const fs::path& path, const NamedLinks& gold, const NameTable& targets) {
+  std::map<Pair, double> ranks;
+  Reading ours;
+  TableReader table(path, ours, "\t");
+  for (table.next(); table.next();)
+    ranks[make_pair_key(targets.find(table.cell(0)), targets.find(table.cell(2)))] =
+        std::strtod(std::string(table.cell(1)).c_str(), nullptr);
+  RankScores scores;
+  const auto share = 1 / static_cast<double>(gold.links.size());
+  for (const Link& link : gold.links) {
+    const std::uint32_t from = targets.find(gold.nodes[link.from]);
+    const std::uint32_t to = targets.find(gold.nodes[link.to]);
+    const auto found = ranks.find(make_pair_key(std::min(from, to), std::max(from, to)));
+    if (found == ranks.end()) continue;
+    scores.hits_at_1 += found->second == 1 ? share : 0;
+    scores.hits_at_10 += found->second <= 10 ? share : 0;
+    scores.mrr += share / found->second;
+  }
+  return scores;
+}
+
+EvaluateResult evaluate_links(const EvaluateOptions& options, NamedLinks gold,
+                              const NameTable& targets, Run& run) {
   if (gold.links.empty()) {
     refuse({display_name(options.gold)}, "this file holds no link",
            "Give links that use owl:sameAs or SKOS's mapping predicates");
   }
   auto predicted = read_result<NamedLinks>(options.result, "links.nt", "links", run);
-  const NameTable known = nodes_of_result(options.result, predicted, run);
+  const NameTable ends = targets.size() > 0 ? NameTable() : ends_of(predicted);
+  const NameTable& known = targets.size() > 0 ? targets : ends;
 
   EvaluateResult result;
   std::vector<bool> seen(gold.nodes.size());
@@ -118,6 +142,9 @@ EvaluateResult evaluate_links(const EvaluateOptions& options, NamedLinks gold, R
   if (!any_within)
     refuse_strangers(options.gold, "no gold link has both ends in the result", example, known);
   warn_of_missing(result, example, "their links count as missed", run);
+
+  if (fs::exists(options.result / "candidates.tsv"))
+    result.ranks = score_ranks(options.result / "candidates.tsv", gold, targets);
 
   const std::vector<std::uint32_t> number = gold.nodes.intern_all(predicted.nodes);
   for (Link& link : predicted.links) link = {number[link.from], number[link.to], link.relation};
@@ -146,6 +173,10 @@ Json findings(const EvaluateResult& result) {
     return json;
   }
   json["counts"]["unjudged_links"] = result.unjudged_links;
+  if (result.ranks)
+    json["ranks"] = {{"hits_at_1", result.ranks->hits_at_1},
+                     {"hits_at_10", result.ranks->hits_at_10},
+                     {"mrr", result.ranks->mrr}};
   for (const auto& [relation, open, complete] : result.links) {
     json["links"][std::string(relation ? to_string(*relation) : "all")] = {
         {"open", to_json(open)}, {"complete", to_json(complete)}};
@@ -158,9 +189,15 @@ Json findings(const EvaluateResult& result) {
 EvaluateResult evaluate(const EvaluateOptions& options, const RunOptions& run_options) {
   return run_job("evaluate", run_options, [&](Run& run) {
     require_exists(options.result);
-    auto gold = read_links_or_labels(options.gold, run.reading());
+    // A table of gold links names nodes as the user's sources do, so the result's are needed first.
+    const bool has_links = fs::exists(options.result / "links.nt");
+    const NameTable targets =
+        has_links ? read_result<NamedLabels>(options.result, "clusters.tsv", "clusters", run).nodes
+                  : NameTable();
+    const NodeSpellings spellings(targets);
+    auto gold = read_links_or_labels(options.gold, run.reading(), has_links ? &spellings : nullptr);
     auto* links = std::get_if<NamedLinks>(&gold);
-    EvaluateResult result = links ? evaluate_links(options, std::move(*links), run)
+    EvaluateResult result = links ? evaluate_links(options, std::move(*links), targets, run)
                                   : evaluate_labels(options, std::get<NamedLabels>(gold), run);
     result.summary_json = run.finish(Json::object(), findings(result));
     return result;

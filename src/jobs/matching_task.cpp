@@ -7,9 +7,11 @@
 
 #include "core/text.hpp"
 #include "graph/classes.hpp"
+#include "io/compression.hpp"
 #include "io/link_files.hpp"
 #include "io/name_list.hpp"
 #include "io/rdf_reader.hpp"
+#include "io/record_table.hpp"
 #include "reason/closure.hpp"
 
 namespace sameish {
@@ -33,40 +35,68 @@ std::string list_commonest_classes(const KnowledgeGraph& graph) {
 
 class TaskReader {
  public:
-  explicit TaskReader(Run& run) : run_(run) {}
+  TaskReader(const MatchingInputs& inputs, Run& run) : inputs_(inputs), run_(run) {}
 
-  MatchingTask read(const MatchingInputs& inputs) && {
-    if (inputs.sources.empty())
-      refuse("there is no source", "Name an RDF file or a folder of them");
-    for (const auto* paths : {&inputs.sources, &inputs.with, &inputs.links})
+  MatchingTask read(const fs::path& only) && {
+    if (inputs_.sources.empty())
+      refuse("there is no source", "Name an RDF file, a folder of them, or a table");
+    for (const auto* paths : {&inputs_.sources, &inputs_.with, &inputs_.links})
       std::ranges::for_each(*paths, require_exists);
-    for (std::uint32_t source = 0; source < inputs.sources.size(); ++source)
-      read_source(inputs.sources[source], source);
-    for (const fs::path& path : inputs.with) read_rdf(path, run_.reading(), graph_);
+    for (std::uint32_t source = 0; source < inputs_.sources.size(); ++source)
+      read_source(inputs_.sources[source], source);
+    for (const fs::path& path : inputs_.with) read_triples(path);
     source_of_.resize(graph_.names.size(), kNone);
     is_target_.resize(graph_.names.size());
 
-    for (const std::string& name : inputs.classes) add_instances(name, inputs.sources.front());
-    if (!inputs.targets.empty()) add_listed(inputs.targets);
-    if (inputs.classes.empty() && inputs.targets.empty()) add_all_individuals();
-    for (const fs::path& path : inputs.links) add_links(path);
+    const NodeSpellings spellings(graph_.names, &graph_);
+    for (const std::string& name : inputs_.classes) add_instances(name, inputs_.sources.front());
+    for (const NodeId node :
+         inputs_.targets.empty() ? records_ : read_listed(inputs_.targets, spellings))
+      is_target_[node] = true;
+    if (inputs_.classes.empty() && inputs_.targets.empty()) add_all_individuals();
+    if (!only.empty()) task_.only = read_listed(only, spellings);
+    for (const NodeId node : task_.only) is_target_[node] = true;
+    for (const fs::path& path : inputs_.links) add_links(path, spellings);
     take_links_from_graph();
-    if (task_.links.empty()) {
-      refuse("no known link joins two targets, and the R-GCN learns from those",
-             "Give some with --links, or check --class and --targets");
-    }
+    drop_rejected_links();
+    if (std::ranges::count(is_target_, true) < 2)
+      refuse("there are fewer than two nodes to match", "Check the sources, --class and --targets");
     return finish();
   }
 
  private:
+  /// Returns the rows, if it is a table of records.
+  std::vector<NodeId> read_triples(const fs::path& path) {
+    const bool is_rdf = inputs_.triples
+                            ? fs::is_directory(path) || rdf_format_named(format_extension(path))
+                            : !is_table_file(path, run_.reading());
+    if (is_rdf) {
+      read_rdf(path, run_.reading(), graph_);
+      return {};
+    }
+    task_.has_tables = true;
+    const bool name_is_taken =
+        std::ranges::count(inputs_.sources, path.filename(), &fs::path::filename) > 1;
+    const std::string file = (name_is_taken ? path : path.filename()).string();
+    if (!inputs_.triples)
+      return read_records(path, file, inputs_.id_columns, run_.reading(), graph_);
+    read_triple_table(path, file, run_.reading(), graph_);
+    return {};
+  }
+
   void read_source(const fs::path& path, std::uint32_t source) {
+    if (std::ranges::count(inputs_.sources, path) > 1)
+      refuse({display_name(path)}, "this source is given twice",
+             "Name it once, to find the duplicates inside it");
     const std::size_t first_edge = graph_.edges.size();
     const std::size_t first_attribute = graph_.attributes.size();
-    read_rdf(path, run_.reading(), graph_);
+    const std::vector<NodeId> records = read_triples(path);
     if (graph_.edges.size() == first_edge && graph_.attributes.size() == first_attribute) {
       refuse({display_name(path)}, "this source holds no triple",
              "Check that it is the right file");
     }
+    records_.insert(records_.end(), records.begin(), records.end());
+    has_graphs_ = has_graphs_ || records.empty();
     source_of_.resize(graph_.names.size(), kNone);
     const auto mark = [&](NodeId node) {
       source_of_[node] =
@@ -79,6 +109,7 @@ class TaskReader {
     }
     for (const Triple& fact : std::span(graph_.attributes).subspan(first_attribute))
       mark(fact.subject);
+    std::ranges::for_each(records, mark);
   }
 
   void add_instances(const std::string& name, const fs::path& first_source) {
@@ -99,18 +130,20 @@ class TaskReader {
     for (const NodeId node : instances) is_target_[node] = true;
   }
 
-  void add_listed(const fs::path& path) {
+  std::vector<NodeId> read_listed(const fs::path& path, const NodeSpellings& spellings) {
     const std::vector<std::string> names = read_name_list(path, run_.reading());
     if (names.empty())
       refuse({display_name(path)}, "this file lists no node", "Give one IRI a line");
+    std::vector<NodeId> listed;
     std::vector<std::string_view> strangers;
     for (const std::string& name : names) {
-      const std::vector<NodeId> nodes = graph_.resolve(name);
+      const std::vector<NodeId> nodes = spellings.find(name);
       if (nodes.empty()) strangers.push_back(name);
-      for (const NodeId node : nodes) is_target_[node] = true;
+      listed.insert(listed.end(), nodes.begin(), nodes.end());
     }
     if (!strangers.empty())
       report_strangers(path, strangers.size(), names.size(), "targets that are", strangers.back());
+    return listed;
   }
 
   void add_all_individuals() {
@@ -119,12 +152,13 @@ class TaskReader {
       is_target_[node] =
           !schema[node] && source_of_[node] != kNone && !is_blank(graph_.names[node]);
     }
+    if (!has_graphs_) return;
     run_.warn(fmt::format("with no --class or --targets, all {} nodes are matched. {}",
                           std::ranges::count(is_target_, true), list_commonest_classes(graph_)));
   }
 
-  void add_links(const fs::path& path) {
-    const NamedLinks given = read_links(path, run_.reading());
+  void add_links(const fs::path& path, const NodeSpellings& spellings) {
+    const NamedLinks given = read_links(path, run_.reading(), &spellings);
     std::vector<NodeId> node_of(given.nodes.size());
     for (std::uint32_t i = 0; i < node_of.size(); ++i)
       node_of[i] = graph_.names.find(given.nodes[i]);
@@ -137,6 +171,10 @@ class TaskReader {
       }
       is_target_[node_of[from]] = is_target_[node_of[to]] = true;
       task_.links.push_back({node_of[from], node_of[to], relation});
+    }
+    for (const auto& [from, to, relation] : given.rejected) {
+      if (node_of[from] != kNone && node_of[to] != kNone)
+        task_.rejected.push_back({node_of[from], node_of[to], relation});
     }
     task_.exact_match |= given.exact_match;
     if (lost > 0)
@@ -174,30 +212,55 @@ class TaskReader {
     normalise(task_.links);
   }
 
+  void drop_rejected_links() {
+    std::erase_if(task_.rejected,
+                  [&](const Link& link) { return !is_target_[link.from] || !is_target_[link.to]; });
+    normalise(task_.rejected);
+    const std::size_t dropped = std::erase_if(task_.links, [&](const Link& link) {
+      return std::ranges::binary_search(task_.rejected, link);
+    });
+    if (dropped > 0)
+      run_.warn(fmt::format("{} both known and rejected; the rejection stands",
+                            counted(dropped, "link") + (dropped == 1 ? " is" : " are")));
+  }
+
   MatchingTask finish() {
     std::vector<std::uint32_t> place(is_target_.size());
     for (NodeId node = 0; node < place.size(); ++node) {
       if (!is_target_[node]) continue;
       place[node] = static_cast<std::uint32_t>(task_.targets.size());
       task_.targets.push_back(node);
-      task_.sources.push_back(source_of_[node] == kSeveralSources ? kNone : source_of_[node]);
     }
-    for (Link& link : task_.links) link = {place[link.from], place[link.to], link.relation};
+    for (auto* links : {&task_.links, &task_.rejected}) {
+      for (Link& link : *links) link = {place[link.from], place[link.to], link.relation};
+    }
+    task_.only = select(place, task_.only);
+    std::ranges::replace(source_of_, kSeveralSources, kNone);
+    task_.node_sources = std::move(source_of_);
     task_.edges = tables_of(std::exchange(graph_.edges, {}));
     return std::move(task_);
   }
 
+  const MatchingInputs& inputs_;
   Run& run_;
   MatchingTask task_;
   KnowledgeGraph& graph_ = task_.graph;
   std::vector<std::uint32_t> source_of_;
   std::vector<bool> is_target_;
+  std::vector<NodeId> records_;
+  bool has_graphs_ = false;
 };
 
 }  // namespace
 
-MatchingTask read_task(const MatchingInputs& inputs, Run& run) {
-  return run.timed("read", [&] { return TaskReader(run).read(inputs); });
+MatchingTask read_task(const MatchingInputs& inputs, Run& run, const fs::path& only) {
+  return run.timed("read", [&] { return TaskReader(inputs, run).read(only); });
+}
+
+void require_links(const MatchingTask& task) {
+  if (!task.links.empty()) return;
+  refuse("no known link joins two targets, and the R-GCN learns from those",
+         "Give some with --links, or check --class and --targets");
 }
 
 Neighbourhood infer_and_cut(const MatchingTask& task, const Rules& rules, std::size_t hops,
@@ -213,9 +276,10 @@ Neighbourhood infer_and_cut(const MatchingTask& task, const Rules& rules, std::s
 
 Json describe(const MatchingInputs& inputs, const RgcnOptions& model) {
   return {{"sources", inputs.sources}, {"with", inputs.with},       {"links", inputs.links},
-          {"class", inputs.classes},   {"targets", inputs.targets}, {"layers", model.layers},
-          {"width", model.width},      {"bases", model.bases},      {"rate", model.rate},
-          {"epochs", model.epochs},    {"patience", model.patience}};
+          {"class", inputs.classes},   {"targets", inputs.targets}, {"id", inputs.id_columns},
+          {"triples", inputs.triples}, {"layers", model.layers},    {"width", model.width},
+          {"bases", model.bases},      {"rate", model.rate},        {"epochs", model.epochs},
+          {"patience", model.patience}};
 }
 
 Json describe(const MatchingTask& task) {

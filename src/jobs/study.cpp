@@ -106,6 +106,7 @@ Json findings(const StudyResult& result, const MatchingTask& task, const Json& g
 /// Literals play no part in a study.
 MatchingTask read_edges_only(const StudyOptions& options, Run& run) {
   MatchingTask task = read_task(options.inputs, run);
+  require_links(task);
   task.graph.literals = {};
   task.graph.attributes = std::vector<Triple>();
   return task;

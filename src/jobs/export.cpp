@@ -1,0 +1,89 @@
+#include "sameish/export.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+#include "io/alignment.hpp"
+#include "io/graphml_writer.hpp"
+#include "io/output_file.hpp"
+#include "jobs/run.hpp"
+
+namespace sameish {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// The rows under the header of one of our own tables, each with `width` cells.
+std::vector<std::vector<std::string>> read_rows(const fs::path& path, std::size_t width,
+                                                Reading& reading) {
+  std::vector<std::vector<std::string>> rows;
+  TableReader table(path, reading, "\t");
+  for (table.next(); table.next();)
+    rows.emplace_back(table.cells().begin(), table.cells().end()).resize(width);
+  return rows;
+}
+
+std::size_t export_links(const ExportOptions& options, Reading& reading) {
+  KnowledgeGraph graph;
+  TableReader table(options.result / "mappings.sssom.tsv", reading, "\t");
+  table.next();
+  const std::vector<Mapping> mappings = read_sssom(table, graph);
+  if (options.format == ExportFormat::alignment) {
+    write_alignment(options.output, graph.names, mappings);
+    return mappings.size();
+  }
+  GraphMlTable nodes{{{"cluster", "int"}, {"confidence", "double"}, {"label", "string"}},
+                     read_rows(options.result / "clusters.tsv", 4, reading)};
+  const std::vector<std::uint32_t> labels = label_of_each_node(graph);
+  for (std::vector<std::string>& row : nodes.rows) {
+    const NodeId node = graph.names.find(row.front());
+    if (node != kNone && labels[node] != kNone) row.back() = graph.literal(labels[node]).text;
+  }
+  GraphMlTable edges{{{"relation", "string"}, {"confidence", "double"}, {"reason", "string"}}, {}};
+  for (const auto& [link, confidence, reason, rejected] : mappings) {
+    edges.rows.push_back({std::string(graph.names[link.subject]),
+                          std::string(graph.names[link.object]),
+                          std::string(local_name(graph.names[link.predicate])),
+                          fmt::format("{:.3f}", confidence), reason});
+  }
+  write_graphml(options.output, nodes, edges, true);
+  return mappings.size();
+}
+
+std::size_t export_graph(const ExportOptions& options, Reading& reading) {
+  if (options.format == ExportFormat::alignment || !fs::exists(options.result / "graph.tsv")) {
+    refuse({options.result.string()}, "this result has no links",
+           "Export a result of match or, with --to graphml, one of cluster");
+  }
+  GraphMlTable edges{{{"weight", "double"}}, read_rows(options.result / "graph.tsv", 3, reading)};
+  // The table lists each edge from both ends.
+  std::erase_if(edges.rows, [](const auto& row) { return row[0] > row[1]; });
+  write_graphml(options.output,
+                {{{"cluster", "int"}, {"confidence", "double"}},
+                 read_rows(options.result / "clusters.tsv", 3, reading)},
+                edges, false);
+  return edges.rows.size();
+}
+
+}  // namespace
+
+ExportResult export_result(const ExportOptions& options, const RunOptions& run_options) {
+  return run_job("export", run_options, [&](Run& run) {
+    require_exists(options.result);
+    require_result_folder(options.result);
+    require_free(options.output, run_options.force);
+    run.reading().encoding.clear();  // --encoding describes the user's files.
+    const bool has_links = fs::exists(options.result / "mappings.sssom.tsv");
+    const std::size_t edges = run.timed(
+        "write", [&] { return (has_links ? export_links : export_graph)(options, run.reading()); });
+    return ExportResult{
+        edges,
+        run.finish({{"to", options.format == ExportFormat::alignment ? "alignment" : "graphml"}},
+                   {{"counts", {{"edges", edges}}}})};
+  });
+}
+
+}  // namespace sameish

@@ -1,0 +1,92 @@
+#include "link/match_graph.hpp"
+
+#include <algorithm>
+
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+
+namespace sameish {
+namespace {
+
+std::string shortened(std::string_view text) {
+  constexpr std::size_t kMostBytes = 48;
+  std::size_t end = std::min(text.size(), kMostBytes);
+  while (end < text.size() && (text[end] & 0xc0) == 0x80) ++end;
+  std::string result(text.substr(0, end));
+  std::ranges::replace_if(
+      result, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return end < text.size() ? result + "…" : result;
+}
+
+void add_helpers(MatchGraph& graph) {
+  std::vector<std::uint8_t> targets_beside(graph.arcs.rows());
+  for (Item target = 0; target < graph.targets; ++target) {
+    NodeId last = kNone;
+    for (const auto& [node, relation] : graph.arcs.row(graph.nodes[target])) {
+      if (std::exchange(last, node) != node && targets_beside[node] < 2) ++targets_beside[node];
+    }
+  }
+  for (NodeId node = 0; node < targets_beside.size(); ++node) {
+    if (targets_beside[node] < 2 || graph.items_of[node] != kNone || graph.is_common(node))
+      continue;
+    graph.items_of[node] = static_cast<Item>(graph.items());
+    graph.nodes.push_back(node);
+    graph.pools.push_back(static_cast<Pool>(graph.sources + graph.node_sources[node]));
+  }
+}
+
+}  // namespace
+
+MatchGraph::MatchGraph(const KnowledgeGraph& graph, const Closure& closure,
+                       std::span<const NodeId> target_nodes, std::vector<std::uint32_t> source_of,
+                       std::size_t source_count)
+    : terms(graph),
+      sources(source_count),
+      targets(target_nodes.size()),
+      node_sources(std::move(source_of)),
+      labels(label_of_each_node(graph)),
+      items_of(graph.names.size(), kNone) {
+  for (const NodeId target : target_nodes) {
+    const NodeId node = closure.representative[target];
+    if (items_of[node] == kNone) items_of[node] = static_cast<Item>(items());
+    nodes.push_back(node);
+    pools.push_back(sources == 1 ? 0 : node_sources[target]);
+  }
+  for (const auto& [alias, predicate, node] : closure.merges) {
+    if (node_sources[alias] != node_sources[node]) node_sources[node] = kNone;
+    if (labels[node] == kNone) labels[node] = labels[alias];
+  }
+
+  for (const auto& [predicate, pairs] : closure.edges) predicates.push_back(predicate);
+  arcs = group_by_row<Arc>(graph.names.size(), [&](auto add) {
+    std::uint32_t relation = 0;
+    for (const auto& [predicate, pairs] : closure.edges) {
+      for (const Pair pair : pairs) {
+        if (first_of(pair) == second_of(pair)) continue;
+        add(first_of(pair), {second_of(pair), relation});
+        add(second_of(pair), {first_of(pair), relation + 1});
+      }
+      relation += 2;
+    }
+  });
+  parallel_ranges(arcs.rows(), 4096, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node) std::ranges::sort(arcs.row(node));
+  });
+  facts = group_by_row<Fact>(graph.names.size(), [&](auto add) {
+    for (const auto& [predicate, pairs] : closure.attributes) {
+      for (const Pair pair : pairs) add(first_of(pair), {predicate, second_of(pair)});
+    }
+  });
+  add_helpers(*this);
+}
+
+std::string MatchGraph::label(NodeId node) const {
+  if (labels[node] != kNone) return value(labels[node]);
+  return shortened(percent_decoded(local_name(terms.names[node])));
+}
+
+std::string MatchGraph::value(std::uint32_t literal) const {
+  return shortened(terms.literal(literal).text);
+}
+
+}  // namespace sameish
