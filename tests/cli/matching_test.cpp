@@ -31,11 +31,11 @@ class Command : public testing::Test {
   }
 
   const Scratch scratch;
-  const std::string match = "sameish match graph.ttl --links known.ttl --class :Relationship ";
+  const std::string match = "sameish match graph.ttl --links known.ttl --class :Relationship --method rgcn ";
 };
 
 TEST_F(Command, MatchFindsTheHiddenLinks) {
-  const auto summary = json(match + "--method rgcn -o out");
+  const auto summary = json(match + "-o out");
   EXPECT_EQ(summary, json_of(scratch / "out/summary.json"));
   EXPECT_EQ(summary["files"],
             nlohmann::json({"clusters.tsv", "embedding.npy", "links.nt", "mappings.sssom.tsv"}));
@@ -60,7 +60,7 @@ TEST_F(Command, MatchTakesLinksOutOfTheSourceAndKeepsTheirSpelling) {
   output(match + "-o apart");
   output(
       "sed s/owl:sameAs/skos:exactMatch/ known.ttl | cat graph.ttl - | sameish match - --class "
-      ":Relationship -o within");
+      ":Relationship --method rgcn -o within");
   EXPECT_TRUE(content_of(scratch / "apart/embedding.npy") ==
               content_of(scratch / "within/embedding.npy"));
   EXPECT_THAT(content_of(scratch / "within/links.nt"),
@@ -146,7 +146,7 @@ TEST_F(Command, BadInputNamesItsCauseAndRemedy) {
                     ":Relationship --links other.ttl -o out"),
               AllOf(HasSubstr("other.ttl: "), HasSubstr("not in the graph"),
                     HasSubstr("nearest spelling is 'http://example.org/pgx/r")));
-  EXPECT_THAT(error("sameish match graph.ttl --class :Relationship -o out"), HasSubstr("--links"));
+  EXPECT_THAT(error("sameish match graph.ttl --class :Relationship --method rgcn -o out"), HasSubstr("--links"));
   EXPECT_THAT(error("sameish match absent.ttl -o out"), HasSubstr("absent.ttl: no such file"));
   EXPECT_THAT(error(match + "--layers 0 -o out"), HasSubstr("--layers is 0"));
   EXPECT_THAT(error(match + "--epochs -1 -o out"), HasSubstr("--epochs"));

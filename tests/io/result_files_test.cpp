@@ -79,10 +79,10 @@ TEST(Sssom, GivesItsLinksBack) {
   graph.attributes = {{a, term::label, graph.intern_literal({"=Ä\tb", "en", {}})},
                       {a, term::label, graph.intern_literal({"0", "de", {}})}};
   write_sssom(scratch / "m.sssom.tsv", graph,
-              std::vector<Mapping>{{{b, term::broad_match, a}, 0.25}});
+              std::vector<Mapping>{{{b, term::broad_match, a}, 0.25, "why"}}, "CompositeMatching");
   EXPECT_THAT(content_of(scratch / "m.sssom.tsv"),
               HasSubstr("\nns1:b/\t\tskos:broadMatch\tex:a\t'=Ä "
-                        "b\tsemapv:SemanticSimilarityThresholdMatching\t0.250\n"));
+                        "b\tsemapv:CompositeMatching\t0.250\twhy\n"));
   Reading reading;
   const NamedLinks read = read_links(scratch / "m.sssom.tsv", reading);
   EXPECT_THAT(read.links,
@@ -90,7 +90,7 @@ TEST(Sssom, GivesItsLinksBack) {
                                Relation::broad_match}));
 }
 
-TEST(Sssom, SkipsNegatedRowsAndRefusesUnknownPrefixes) {
+TEST(Sssom, KeepsNegatedRowsApartAndRefusesUnknownPrefixes) {
   const Scratch scratch;
   const std::string header =
       "# curie_map:\n#   x: 'urn:x:'\nobject_id\tsubject_id\tpredicate_id\tpredicate_modifier\n";
@@ -100,6 +100,7 @@ TEST(Sssom, SkipsNegatedRowsAndRefusesUnknownPrefixes) {
                     header + "x:a\tx:b\tskos:exactMatch\nx:a\tx:c\tskos:exactMatch\tNot\n"),
       reading);
   EXPECT_EQ(read.links.size(), 1);
+EXPECT_EQ(read.rejected.size(), 1);
   EXPECT_TRUE(read.exact_match);
   EXPECT_THAT(refusal([&] {
                 read_links(scratch.write("b.tsv", header + "y:a\tx:b\towl:sameAs\n"), reading);
