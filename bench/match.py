@@ -16,7 +16,9 @@ from typing import Any
 
 from match_tasks import DATA, ROOT, TASKS, Task
 
-COLUMNS = "task|score|value|bar|published|open F1|complete F1|precision|expected|ECE|candidates|s|MB"
+COLUMNS = (
+    "task|score|value|bar|published|open F1|complete F1|precision|expected|ECE|candidates|s|MB"
+)
 
 
 def sameish(*words: str | Path) -> dict[str, Any]:

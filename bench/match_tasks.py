@@ -87,7 +87,9 @@ def two_graphs(
 def aiming(
     task: Task, bar: float | None, published: str = "", without: str = "", flags: str = ""
 ) -> Task:
-    return Task([*task.arguments, *flags.split()], task.gold, task.score, bar, published, without.split())
+    return Task(
+        [*task.arguments, *flags.split()], task.gold, task.score, bar, published, without.split()
+    )
 
 
 def musicbrainz(scratch: Path, as_tables: bool) -> Task:
@@ -133,14 +135,20 @@ def doremus(scratch: Path, removed: int) -> Task:
     sources, gold = [folder / "source.ttl.gz", folder / "target.ttl.gz"], folder / "refDHT.rdf"
     if removed:
         ends = re.findall(r"entity[12] rdf:resource=[\"']([^\"']+)", gold.read_text())
-        pairs = random.Random(0).sample(list(zip(ends[::2], ends[1::2], strict=True)), len(ends) // 2)
+        pairs = random.Random(0).sample(
+            list(zip(ends[::2], ends[1::2], strict=True)), len(ends) // 2
+        )
         for side in range(2):
             graph = rdflib.Graph().parse(gzip.open(sources[side]), format="turtle")
             for pair in pairs[side * removed : (side + 1) * removed]:
                 graph.remove((rdflib.URIRef(pair[side]), None, None))
                 graph.remove((None, None, rdflib.URIRef(pair[side])))
-            sources[side] = written(scratch / f"{side}.nt", sorted(graph.serialize(format="nt").split("\n")))
-        gold = written(scratch / "gold.nt", (f"<{a}> {SAME_AS} <{b}> ." for a, b in pairs[2 * removed :]))
+            sources[side] = written(
+                scratch / f"{side}.nt", sorted(graph.serialize(format="nt").split("\n"))
+            )
+        gold = written(
+            scratch / "gold.nt", (f"<{a}> {SAME_AS} <{b}> ." for a, b in pairs[2 * removed :])
+        )
     return Task([*sources, "--class", WORK_CLASS], gold, "complete", 0.88 if removed else 0.95)
 
 
@@ -180,7 +188,9 @@ def duplicates(scratch: Path, people: int = 2000) -> Task:
             nodes[person].append(node := f"<urn:side{side}:{row}>")
             triples += [f'{node} <urn:field{side}:{i}> "{v}" .' for i, v in enumerate(values) if v]
         sources.append(written(scratch / f"{side}.nt", triples))
-    links = (f"{a} {SAME_AS} {b} ." for group in nodes.values() for a in group for b in group if a < b)
+    links = (
+        f"{a} {SAME_AS} {b} ." for group in nodes.values() for a in group for b in group if a < b
+    )
     return Task(sources, written(scratch / "gold.nt", links), "complete", 0.95)
 
 
