@@ -35,6 +35,10 @@ def lines_of(path: Path) -> list[str]:
         return file.read().split("\n")[:-1]
 
 
+def graph_of(path: Path, syntax: str) -> rdflib.Graph:
+    return rdflib.Graph().parse(data=gzip.decompress(path.read_bytes()), format=syntax)
+
+
 def written(path: Path, lines: Iterable[str]) -> Path:
     path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     return path
@@ -101,7 +105,7 @@ def musicbrainz(scratch: Path, as_tables: bool) -> Task:
     places: dict[str, str] = {}
     for number, source in enumerate(sources):
         rows: dict[str, dict[str, str]] = defaultdict(dict)
-        for node, predicate, value in sorted(rdflib.Graph().parse(gzip.open(source), format="nt")):
+        for node, predicate, value in sorted(graph_of(source, "nt")):
             if isinstance(value, rdflib.Literal):
                 column = "c" + hashlib.sha1(f"{number}{predicate}".encode()).hexdigest()[:6]
                 rows[str(node)][column] = str(value)
@@ -139,7 +143,7 @@ def doremus(scratch: Path, removed: int) -> Task:
             list(zip(ends[::2], ends[1::2], strict=True)), len(ends) // 2
         )
         for side in range(2):
-            graph = rdflib.Graph().parse(gzip.open(sources[side]), format="turtle")
+            graph = graph_of(sources[side], "turtle")
             for pair in pairs[side * removed : (side + 1) * removed]:
                 graph.remove((rdflib.URIRef(pair[side]), None, None))
                 graph.remove((None, None, rdflib.URIRef(pair[side])))
@@ -153,7 +157,7 @@ def doremus(scratch: Path, removed: int) -> Task:
 
 
 def duplicates(scratch: Path, people: int = 2000) -> Task:
-    """People with a few fields. Two thirds have one to nine mistyped copies in the second source."""
+    """Two thirds of the people have one to nine mistyped copies in the second source."""
     draw = random.Random(0)
 
     def words(count: int) -> list[str]:

@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "core/sparse_matrix.hpp"
 #include "link/competition.hpp"
+#include "link/consistency.hpp"
 #include "link/ranker.hpp"
 #include "link/seeds.hpp"
 
@@ -139,6 +140,14 @@ std::size_t Aligner::seed() {
   return found_.size();
 }
 
+Labels Aligner::groups_above(double threshold) const {
+  std::vector<Candidate> links;
+  links.reserve(found_.size());
+  for (const auto& [a, b, probability] : found_)
+    links.push_back({{a, b, Relation::same_as}, probability});
+  return choose_links(std::move(links), {pairing_, same_, barred_}, threshold).groups;
+}
+
 std::vector<Match> Aligner::choose_lessons() const {
   const std::size_t sources = pairing_.has_duplicates.size();
   const auto teaches = [&](const Match& match) {
@@ -148,9 +157,11 @@ std::vector<Match> Aligner::choose_lessons() const {
   std::vector<Match> lessons;
   std::ranges::copy_if(known_, std::back_inserter(lessons), teaches);
   if (lessons.size() < kEnoughKnown) {
-    std::ranges::copy_if(found_, std::back_inserter(lessons), [&](const Match& match) {
-      return teaches(match) && match.probability > 0.5F;
-    });
+    // Those that only follow from others are the hard cases, which seeds alone would never show.
+    lessons.clear();
+    const bool has_duplicates = std::ranges::count(pairing_.has_duplicates, true) > 0;
+    std::ranges::copy_if(matches_within(groups_above(has_duplicates ? 0.95 : 0.5)),
+                         std::back_inserter(lessons), teaches);
   }
   // A run for a few nodes should not spend its time on lessons.
   const std::size_t most = std::clamp(static_cast<std::size_t>(std::ranges::count(asked_, true)),
@@ -209,6 +220,7 @@ void Aligner::train(std::span<const Match> lessons, std::span<const Pair> pairs)
   }
   std::ranges::sort(believed);
 
+  const Labels groups = groups_above(0.5);
   RankingLessons material;
   std::vector<Pair> rows;
   for (const auto& [a, b, probability] : lessons) {
@@ -220,7 +232,8 @@ void Aligner::train(std::span<const Match> lessons, std::span<const Pair> pairs)
         const Pair pair = pairs[i];
         const bool may_be_same =
             same_[first_of(pair)] == same_[second_of(pair)] ||
-            (!pairing_.is_exclusive(pool) && std::ranges::binary_search(believed, pair));
+            (!pairing_.is_exclusive(pool) && (groups[first_of(pair)] == groups[second_of(pair)] ||
+                                              std::ranges::binary_search(believed, pair)));
         if (pair != rows[first] && !may_be_same && rows.size() - first < 8 * kMostRivals)
           rows.push_back(pair);
       }

@@ -38,6 +38,7 @@ class Aligner {
   const Beliefs& beliefs() const { return beliefs_; }
 
  private:
+  Labels groups_above(double threshold) const;
   std::vector<Match> choose_lessons() const;
   std::vector<Pair> gather(std::span<const Match> lessons, bool settled) const;
   void train(std::span<const Match> lessons, std::span<const Pair> pairs);
