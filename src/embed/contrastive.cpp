@@ -103,7 +103,7 @@ ContrastiveObjective::Evaluation ContrastiveObjective::at(const Matrix& free,
 
 Labels choose_landmarks(const Matrix& embedding, const ContrastiveOptions& options, Random random) {
   return kmeans(embedding, landmark_count(options, embedding.columns()), random,
-                {.starts = 1, .rounds = 3})
+                {.starts = 1, .rounds = 3, .trades = 0})
       .labels;
 }
 

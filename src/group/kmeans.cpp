@@ -71,6 +71,69 @@ Matrix choose_starts(const Matrix& points, std::size_t k, Random& random) {
   return points.select_rows(chosen);
 }
 
+/// Two clusters as one, and what that adds to the inertia.
+struct Merger {
+  double cost;
+  std::size_t first;
+  std::size_t second;
+};
+
+/// Each cluster with the partner that costs least, the cheapest first.
+std::vector<Merger> cheapest_mergers(const Matrix& centres,
+                                     const SparseRows<std::uint32_t>& members) {
+  std::vector<Merger> mergers(centres.rows(), {kInfinity, 0, 0});
+  for_each_distances(centres, centres, [&](std::size_t a, auto distances) {
+    const auto own = static_cast<double>(members.row(a).size());
+    for (std::size_t b = 0; b < distances.size(); ++b) {
+      const auto other = static_cast<double>(members.row(b).size());
+      const double cost = own * other / (own + other) * distances[b];
+      if (b != a && cost < mergers[a].cost) mergers[a] = {cost, a, b};
+    }
+  });
+  std::ranges::stable_sort(mergers, {}, &Merger::cost);
+  return mergers;
+}
+
+/// With many clusters, nearly every start ends with two centres in one cluster and one centre for
+/// two, which Lloyd's rounds cannot mend. This merges two clusters and halves a third wherever that
+/// lowers the inertia. Returns whether it moved a centre.
+bool trade_centres(const Matrix& points, KMeans& clusters, Random random) {
+  const SparseRows<std::uint32_t> members = members_by_label(clusters.labels);
+  Matrix& centres = clusters.centres;
+  std::vector<KMeans> halves(centres.rows());
+  std::vector<double> gains(centres.rows());
+  parallel_for(centres.rows(), [&](std::size_t c) {
+    halves[c] = kmeans(points.select_rows(members.row(c)), 2, random.fork(c),
+                       {.starts = 3, .rounds = 10, .trades = 0});
+    for (const std::uint32_t half : halves[c].labels)
+      gains[c] += squared_distance(halves[c].centres.row(half), centres.row(c));
+    if (halves[c].centres.rows() < 2) gains[c] = 0;
+  });
+
+  bool moved = false;
+  std::vector<bool> used(centres.rows());
+  for (const auto& [cost, a, b] : cheapest_mergers(centres, members)) {
+    if (used[a] || used[b]) continue;
+    std::size_t best = a;
+    double most = cost;
+    for (std::size_t c = 0; c < gains.size(); ++c) {
+      if (used[c] || c == a || c == b || gains[c] <= most) continue;
+      best = c;
+      most = gains[c];
+    }
+    if (best == a) continue;
+    const float share = static_cast<float>(members.row(b).size()) /
+                        static_cast<float>(members.row(a).size() + members.row(b).size());
+    for (std::size_t d = 0; d < centres.columns(); ++d) {
+      centres(a, d) = std::lerp(centres(a, d), centres(b, d), share);
+      centres(b, d) = halves[best].centres(0, d);
+      centres(best, d) = halves[best].centres(1, d);
+    }
+    used[a] = used[b] = used[best] = moved = true;
+  }
+  return moved;
+}
+
 }  // namespace
 
 Matrix cluster_means(const Matrix& points, const Labels& labels, std::size_t count) {
@@ -126,7 +189,12 @@ KMeans kmeans(const Matrix& points, std::size_t k, Random random, const KMeansOp
     Random own = random.fork(start);
     runs[start] = refine_kmeans(points, choose_starts(points, k, own), options.rounds);
   });
-  return std::move(*std::ranges::min_element(runs, {}, &KMeans::inertia));
+  KMeans best = std::move(*std::ranges::min_element(runs, {}, &KMeans::inertia));
+  for (std::size_t round = 0; round < options.trades && best.centres.rows() > 2; ++round) {
+    if (!trade_centres(points, best, random.fork(options.starts + round))) break;
+    best = refine_kmeans(points, std::move(best.centres), options.rounds);
+  }
+  return best;
 }
 
 std::vector<float> centre_margins(const Matrix& points, const KMeans& clusters) {
