@@ -41,6 +41,8 @@ struct Common {
         {"--device", "cpu|cuda", set_device, "Where to train (default: cpu)"},
         {"--format", "F", &run.format, "Format of standard input and of unknown extensions"},
         {"--encoding", "E", &run.encoding, "Encoding of text files (default: UTF-8)"},
+        {"--skip-bad-lines", "", &run.skip_bad_lines,
+         "Pass over invalid lines of N-Triples and N-Quads"},
         {"--json", "", &json, "Print the result as JSON"},
         {"--quiet", "", &quiet, "Show no progress and no warnings"},
         {"--force", "", &run.force, "Replace an earlier result"},

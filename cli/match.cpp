@@ -7,30 +7,9 @@
 
 #include "console.hpp"
 #include "matching_flags.hpp"
-#include "sameish/error.hpp"
 
 namespace sameish::cli {
 namespace {
-
-std::vector<Relation> parse_relations(const std::string& list) {
-  if (list == "all") return {kRelations.begin(), kRelations.end()};
-  std::vector<Relation> relations;
-  for (const std::string& name : parse_list(list)) relations.push_back(parse_relation(name));
-  return relations;
-}
-
-MatchMethod parse_method(const std::string& name) {
-  if (name == "auto") return MatchMethod::automatic;
-  if (name == "rgcn") return MatchMethod::rgcn;
-  throw InputError(fmt::format("'{}' is not a method. Give --method auto or rgcn.", name));
-}
-
-Duplicates parse_duplicates(const std::string& answer) {
-  if (answer == "auto") return Duplicates::estimate;
-  if (answer == "yes") return Duplicates::yes;
-  if (answer == "no") return Duplicates::no;
-  throw InputError(fmt::format("--duplicates cannot be '{}'. Give auto, yes or no.", answer));
-}
 
 std::string describe_expectation(const MatchResult& result) {
   const auto own = std::ranges::find(result.expected, result.threshold, &Expectation::threshold);
@@ -81,7 +60,7 @@ Command match_command() {
   };
   const std::vector<Flag> own{
       {"--method", "auto|rgcn",
-       [options](const std::string& name) { options->method = parse_method(name); },
+       [options](const std::string& name) { options->method = parse_match_method(name); },
        "auto (default) weighs all the evidence; rgcn clusters the R-GCN's embedding"},
       {"--threshold", "P",
        [options](const std::string& value) {

@@ -70,6 +70,7 @@ RunOptions read_run_options(OptionReader& given, Watch& watch) {
   given.read("device", run.device, parse_device);
   given.read("format", run.format);
   given.read("encoding", run.encoding);
+  given.read("skip_bad_lines", run.skip_bad_lines);
   given.read("force", run.force);
   given.refuse_unknown();
   run.on_progress = [&watch](const Progress& progress) { return watch.hear(progress); };
@@ -83,6 +84,8 @@ void read_matching_options(OptionReader& given, MatchingInputs& inputs, RgcnOpti
   given.read("links", inputs.links);
   given.read("class", inputs.classes);
   given.read("targets", inputs.targets);
+  given.read("id", inputs.id_columns);
+  given.read("triples", inputs.triples);
   given.read("layers", model.layers);
   given.read("width", model.width);
   given.read("bases", model.bases);
@@ -101,6 +104,27 @@ StudyOptions read_study_options(OptionReader& given) {
   given.read("fold", options.only_folds);
   given.read("output", options.output);
   return options;
+}
+
+void run_match(const nb::dict& settings, Watch& watch) {
+  OptionReader given(settings);
+  MatchOptions options;
+  read_matching_options(given, options.inputs, options.model);
+  given.read("method", options.method, parse_match_method);
+  given.read("infer", options.rules, parse_rules);
+  given.read("cluster_by", options.cluster_by, parse_relations);
+  given.read("relations", options.relations, parse_relations);
+  if (double threshold = 0; given.read("threshold", threshold)) options.threshold = threshold;
+  given.read("top", options.top);
+  given.read("only", options.only);
+  given.read("duplicates", options.duplicates, parse_duplicates);
+  given.read("thorough", options.thorough);
+  given.read("without", options.without);
+  given.read("links_per_node", options.links_per_node);
+  given.read("output", options.output);
+  const RunOptions run = read_run_options(given, watch);
+  const nb::gil_scoped_release released;
+  match(options, run);
 }
 
 void run_cluster(const nb::dict& settings, Watch& watch) {
@@ -194,6 +218,7 @@ NB_MODULE(_engine, module) {
       .def("stop", &Watch::stop)
       .def("stopped", &Watch::stopped);
   module.def("version", version);
+  module.def("match", run_match);
   module.def("cluster", run_cluster);
   module.def("study", run_study, nb::arg(), nb::arg(), nb::arg().none());
   module.def("study_fold", run_study_fold);

@@ -1,4 +1,7 @@
+import csv
+import json
 import os
+import random
 import subprocess
 from pathlib import Path
 
@@ -41,3 +44,42 @@ def command(built_here):
         return done.stderr
 
     return run
+
+
+@pytest.fixture(scope="session")
+def summary_of(built_here):
+    """Runs the command line, and returns what it printed under --json."""
+    return lambda *words: json.loads(
+        subprocess.check_output(["sameish", *map(str, words), "--json", "--quiet"])
+    )
+
+
+@pytest.fixture(scope="session")
+def formats():
+    folder = Path(os.environ.get("SAMEISH_DATA", ROOT.parent / "shared/data")) / "formats"
+    if not folder.exists():
+        pytest.skip(f"{folder} is absent. Set SAMEISH_DATA.")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def people(tmp_path_factory):
+    """Two tables with columns of their own. Rows a20 to a199 and b20 to b199 are the same."""
+    folder, draw = tmp_path_factory.mktemp("people"), random.Random(0)
+
+    def word():
+        return "".join(draw.choice("bdgklmnprst") + draw.choice("aeiou") for _ in range(4))
+
+    towns = [word() for _ in range(8)]
+    rows = [(word(), word(), draw.choice(towns), draw.randint(1940, 2005)) for _ in range(220)]
+    first = [(f"a{i}", f"{a} {b}", town, year) for i, (a, b, town, year) in enumerate(rows)]
+    second = [(f"b{i}", year, b.upper(), a[:-1], town) for i, (a, b, town, year) in enumerate(rows)]
+    tables = {
+        "a.csv": [("id", "name", "town", "born"), *first[:200]],
+        "b.csv": [("id", "year", "family", "given", "city"), *draw.sample(second[20:], 200)],
+        "gold.csv": [(f"a{i}", f"b{i}") for i in range(20, 200)],
+    }
+    for name, table in tables.items():
+        with (folder / name).open("w", newline="") as file:
+            csv.writer(file).writerows(table)
+    return folder

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sameish/matching_inputs.hpp"
@@ -22,6 +23,11 @@ enum class MatchMethod {
 
 /// Whether the sources hold several nodes for one thing.
 enum class Duplicates { estimate, yes, no };
+
+/// Each takes its flag's value, as in "rgcn", "auto", or "sameAs,closeMatch" or "all".
+MatchMethod parse_match_method(std::string_view name);
+Duplicates parse_duplicates(std::string_view answer);
+std::vector<Relation> parse_relations(std::string_view list);
 
 struct MatchOptions {
   MatchingInputs inputs;

@@ -29,6 +29,8 @@ struct RunOptions {
   std::string format;
   /// The encoding of text files that have no byte-order mark; UTF-8 if empty.
   std::string encoding;
+  /// Whether invalid lines of N-Triples and N-Quads are passed over, with a warning.
+  bool skip_bad_lines = false;
   /// Whether an earlier result may be replaced.
   bool force = false;
   /// Return false to stop the job, which then throws `Interrupted`. Calls never overlap, but may

@@ -8,15 +8,24 @@ networks or feature tables, and `study` cross-validates the R-GCN on gold links.
 from typing import TYPE_CHECKING
 
 from . import _engine
-from ._jobs import cluster, study
-from ._results import ClusterResult, Result, StudyResult, load
+from ._jobs import cluster, match, study
+from ._results import ClusterResult, MatchResult, Result, StudyResult, load
 
 if TYPE_CHECKING:
     from ._estimator import MultilayerClustering as MultilayerClustering
 
 __version__ = _engine.version()
 # Without the estimator, so that `import *` does not need scikit-learn.
-__all__ = ["ClusterResult", "Result", "StudyResult", "cluster", "load", "study"]
+__all__ = [
+    "ClusterResult",
+    "MatchResult",
+    "Result",
+    "StudyResult",
+    "cluster",
+    "load",
+    "match",
+    "study",
+]
 
 if not TYPE_CHECKING:
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict, Unpack
 from . import _engine
 from ._folds import spread_over
 from ._layers import is_edge_array, stage_network, stage_view
-from ._results import ClusterResult, StudyResult, read_files
+from ._results import ClusterResult, MatchResult, StudyResult, read_files
 from ._running import run
 from ._staging import Data, Staging, StrPath, is_array, is_path, is_sparse, named
 from ._triples import Sources
@@ -19,6 +19,7 @@ class RunOptions(TypedDict, total=False):
     device: Literal["cpu", "cuda"]
     format: str
     encoding: str
+    skip_bad_lines: bool
     output: StrPath
     force: bool
     progress: bool
@@ -39,12 +40,18 @@ class ClusterOptions(RunOptions, total=False):
 
 
 class ModelOptions(RunOptions, total=False):
+    triples: bool
     layers: int
     width: int
     bases: int
     rate: float
     epochs: int
     patience: int
+
+
+class MatchOptions(ModelOptions, total=False):
+    thorough: bool
+    links_per_node: int
 
 
 def _listed(value: object) -> list[Any] | None:
@@ -58,8 +65,77 @@ def _words(value: str | Iterable[str] | None) -> list[str] | None:
     return value.replace(",", " ").split() if isinstance(value, str) else _listed(value)
 
 
-def _rules(infer: str | Iterable[str]) -> str:
-    return infer if isinstance(infer, str) else ",".join(infer)
+def _joined(words: str | Iterable[str]) -> str:
+    return words if isinstance(words, str) else ",".join(words)
+
+
+def match(
+    *sources: Data,
+    links: Data = None,
+    classes: str | Iterable[str] | None = None,
+    targets: StrPath | Iterable[Hashable] | None = None,
+    only: StrPath | Iterable[Hashable] | None = None,
+    with_: Data = None,
+    id: str | Iterable[str] = (),
+    method: Literal["auto", "rgcn"] = "auto",
+    threshold: float | None = None,
+    top: int = 0,
+    duplicates: bool | Literal["auto", "yes", "no"] = "auto",
+    relations: str | Iterable[str] = "all",
+    cluster_by: str | Iterable[str] = (),
+    infer: str | Iterable[str] = "all",
+    without: str | Iterable[str] = (),
+    **options: Unpack[MatchOptions],
+) -> MatchResult:
+    """Finds the nodes of graphs, or the rows of tables, that are the same or alike.
+
+    Args:
+        sources: Paths, rdflib graphs, frames of records, NetworkX graphs (node attributes are
+            literals, and an edge may have a `predicate`) or adjacency matrices. One source is
+            matched with itself. The keys of a dict name the sources that are in memory.
+        links: The known links: paths, rdflib or NetworkX graphs, pairs of nodes with an optional
+            relation (False rejects the pair), or a frame such as an earlier result's `links`.
+        classes: IRIs or CURIEs of the classes whose instances are matched.
+        targets: More nodes to match. With neither this nor `classes`, all nodes are.
+        only: Seeks just the links that touch these nodes.
+        with_: More triples, such as an ontology, that bring no node to match.
+        id: The column that names a table's rows. By default that is `id`, or a frame's index.
+        method: "auto" weighs all the evidence, and "rgcn" clusters the R-GCN's embedding.
+        threshold: The least confidence of a link, by default 0.5. 0 gives each node its best match.
+        top: How many `candidates` to list for each node.
+        duplicates: Whether a source holds several nodes for one thing.
+        relations: The relations of the links that are kept.
+        cluster_by: Relations that join clusters, beside sameAs.
+        infer: The inference rules: "all", "none", or a list.
+        without: Kinds of evidence to leave out.
+        **options: The other flags of `sameish match`, such as `seed`, `threads` and `thorough`.
+            `output` writes the result folder, and `progress=False` hides the bar.
+
+    Raises:
+        ValueError, FileNotFoundError: For bad input, with the command line's message.
+    """
+    staging = Staging()
+    id_columns = id.split(",") if isinstance(id, str) else list(id)
+    staged = Sources(sources, staging, id_columns)
+    given: dict[str, Any] = {
+        "sources": staged.paths,
+        "with": staged.extra_triples(with_),
+        "links": staged.links(links),
+        "class": _listed(classes),
+        "targets": staged.node_list("targets", targets),
+        "only": staged.node_list("only", only),
+        "id": id_columns,
+        "method": method,
+        "threshold": threshold,
+        "top": top,
+        "duplicates": ("no", "yes")[duplicates] if isinstance(duplicates, bool) else duplicates,
+        "relations": _joined(relations),
+        "cluster_by": _joined(cluster_by),
+        "infer": _joined(infer),
+        "without": _words(without),
+        **options,
+    }
+    return MatchResult(read_files(run(_engine.match, given, staging)), staged.origins)
 
 
 def cluster(
@@ -117,7 +193,7 @@ def cluster(
         "weights": _listed(weights),
         "nodes": None if nodes is None else [staging.name_of(node) for node in nodes],
         "class": _listed(classes),
-        "infer": _rules(infer),
+        "infer": _joined(infer),
         **options,
     }
     files = read_files(run(_engine.cluster, given, staging))

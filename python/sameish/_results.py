@@ -5,10 +5,12 @@ from __future__ import annotations
 import html
 import io
 import json
+import re
 from collections.abc import Hashable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from . import _engine
 from ._staging import FORMULA, StrPath
@@ -28,12 +30,16 @@ def load(folder: StrPath) -> Result:
     """Reads a result folder that `save` or the command line wrote. Its nodes' names are strings."""
     files = read_files(folder)
     job = json.loads(files["summary.json"])["job"]
-    kinds = {"cluster": ClusterResult, "study": StudyResult}
+    kinds = {"match": MatchResult, "cluster": ClusterResult, "study": StudyResult}
     if job not in kinds:
         raise ValueError(
             f"{folder}: sameish {job} wrote this. Give a result of match, cluster or study."
         )
     return kinds[job](files)
+
+
+def _iri(term: str) -> str:
+    return re.sub(r"\\u(....)", lambda escape: chr(int(escape[1], 16)), term[1:-1])
 
 
 class Result:
@@ -111,6 +117,74 @@ class Result:
         parts.append("<p><code>.save(folder)</code> writes the files and report.html.</p>")
         # The classes keep MathJax from reading "$" in a name as mathematics.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+class MatchResult(Result):
+    """The result of `match`. Where a source was in memory, a column names each node's source."""
+
+    def __init__(
+        self, files: dict[str, bytes], origins: Mapping[str, tuple[str, Hashable]] | None = None
+    ) -> None:
+        super().__init__(files)
+        self._origins = origins or {}
+
+    @cached_property
+    def links(self) -> pd.DataFrame:
+        """The new links: `subject`, `relation`, `object`, `confidence`, `reason` and the labels."""
+        name = "mappings.sssom.tsv"
+        header_lines = self._files[name].partition(b"\nsubject_id\t")[0].count(b"\n") + 1
+        table = self._table(name, ["subject_label", "object_label", "comment"], header_lines)
+        # links.nt has the same links in the same order, with their names in full.
+        triples = [line.split(" ") for line in self._files["links.nt"].decode().split("\n")[:-1]]
+        table = table.assign(
+            subject=[_iri(triple[0]) for triple in triples],
+            relation=[predicate.partition(":")[2] for predicate in table["predicate_id"]],
+            object=[_iri(triple[2]) for triple in triples],
+            reason=table["comment"],
+        )
+        labels = ["subject_label", "object_label"]
+        table = table[["subject", "relation", "object", "confidence", "reason", *labels]]
+        return self._restored(table, subject="subject_source", object="object_source")
+
+    @cached_property
+    def clusters(self) -> pd.DataFrame:
+        """By target: `cluster` and `confidence`."""
+        table = self._table("clusters.tsv", ["node"])
+        return self._restored(table, node="source").set_index("node")
+
+    @cached_property
+    def candidates(self) -> pd.DataFrame:
+        """Each target's `top` best partners: `node`, `rank`, `candidate`, `score`."""
+        if "candidates.tsv" not in self._files:
+            raise ValueError("this result lists no candidates. Run match with top=10, say.")
+        table = self._table("candidates.tsv", ["node", "candidate"])
+        return self._restored(table, node="node_source", candidate="candidate_source")
+
+    @cached_property
+    def embedding(self) -> pd.DataFrame:
+        """Of the R-GCN: by target, in the order of `clusters`."""
+        if "embedding.npy" not in self._files:
+            raise ValueError('this result has no embedding. Run match with method="rgcn".')
+        return self._embedding(self.clusters.index)
+
+    def _restored(self, table: pd.DataFrame, **source_columns: str) -> pd.DataFrame:
+        """With the objects that the caller named the nodes by."""
+        for column, source_column in source_columns.items() if self._origins else ():
+            found = [self._origins.get(unquote(name), (None, name)) for name in table[column]]
+            table = table.assign(
+                **{column: [node for _, node in found], source_column: [of for of, _ in found]}
+            )
+        return table
+
+    def _headline(self) -> str:
+        counts = self.summary["counts"]
+        return (
+            f"{sum(counts['new_links'].values()):,} new links among {counts['targets']:,} targets"
+        )
+
+    def _overview(self) -> list[pd.DataFrame]:
+        by_relation = self.links.groupby("relation")["confidence"]
+        return [by_relation.agg(links="size", confidence="mean"), self.links.iloc[:5, :5]]
 
 
 class ClusterResult(Result):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from ._staging import (
     ENCODING,
@@ -21,11 +21,6 @@ from ._staging import (
 )
 
 LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
-SKOS = "http://www.w3.org/2004/02/skos/core#"
-RELATIONS = {"sameAs": "http://www.w3.org/2002/07/owl#sameAs"} | {
-    name: SKOS + name
-    for name in ("exactMatch", "closeMatch", "relatedMatch", "related", "broadMatch", "narrowMatch")
-}
 IRI = re.compile(r'(?:[A-Za-z][A-Za-z0-9+.-]*://|urn:)[^\x00-\x20<>"{}|^`\\]+\Z')
 ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r"})
 
@@ -55,8 +50,11 @@ def _predicate(name: object) -> str:
 class Sources:
     """The sources of one job, and the IRIs that their nodes have in the engine."""
 
-    def __init__(self, given: Data, staging: Staging) -> None:
+    def __init__(self, given: Data, staging: Staging, id_columns: Iterable[str] = ()) -> None:
         self._staging = staging
+        self._id_columns = [column.lower() for column in id_columns]
+        self.origins: dict[str, tuple[str, Hashable]] = {}
+        """By the decoded name in the engine: the source, and the object that is the node there."""
         self._iris: dict[str, dict[Hashable, str]] = {}
         self.paths = [self._stage(name, data) for name, data in named(given, "source")]
 
@@ -84,6 +82,8 @@ class Sources:
             return data
         if is_rdf(data):
             return stage_rdf(name, data, self._staging)
+        if is_frame(data):
+            return self._records(name, data)
         if is_network(data):
             return _write_lines(self._staging.path(name, "nt"), self._graph_triples(name, data))
         if is_sparse(data) or is_array(data):
@@ -94,10 +94,26 @@ class Sources:
         space = f"urn:sameish:node:{quote(source, safe='')}:"
         iris = self._iris[source] = {}
         for node in nodes:
-            self._staging.name_of(node)
             text = str(node)
             iris[node] = text if IRI.match(text) else space + quote(text, safe="")
+            self.origins[unquote(iris[node])] = (source, node)
         return iris
+
+    def _records(self, name: str, frame: Data) -> Path:
+        """Rows are named as on the command line, and failing that by the index."""
+        columns = {str(column).lower(): column for column in frame.columns}
+        wanted = self._id_columns or ["id"]
+        found = [columns[column] for column in wanted if column in columns]
+        ids = list(frame[found[0]] if found else frame.index)
+        table = frame.drop(columns=found[:1])
+        table.insert(0, wanted[0], [self._staging.name_of(node) for node in ids])
+        path = self._staging.frame(name, table)
+        iris = self._iris[name] = {}
+        for node in ids:
+            text = str(node).strip()
+            iris[node] = text if IRI.match(text) else f"{path.name}#{text}"
+            self.origins[unquote(text) if IRI.match(text) else f"file:{iris[node]}"] = (name, node)
+        return path
 
     def _graph_triples(self, name: str, graph: Data) -> Iterator[str]:
         iris = self._name_nodes(name, graph)
@@ -130,11 +146,11 @@ class Sources:
             iris for name, iris in self._iris.items() if name == source
         ] or self._iris.values()
         found = [iris[node] for iris in searched if node in iris]
-        if found or IRI.match(str(node)):
+        # The engine looks a name up in the files, and says so if it is not there.
+        if found or len(self._iris) < len(self.paths):
             return found or [str(node)]
         raise ValueError(
-            f"{where}: {node!r} is neither a node of a source in memory nor an IRI. "
-            "Spell it as its source does."
+            f"{where}: {node!r} is not a node of any source. Spell it as its source does."
         )
 
     def _links(self, name: str, data: Data) -> StrPath:
@@ -144,18 +160,13 @@ class Sources:
             return stage_rdf(name, data, self._staging)
         if is_frame(data) and "subject_id" in data:
             return self._staging.frame(name, data)
-        triples = (self._link_triple(name, link) for link in _link_rows(name, data))
-        return _write_lines(self._staging.path(name, "nt"), triples)
+        rows = (self._link_row(name, link) for link in _link_rows(name, data))
+        return self._staging.table(name, ["subject", "object", "relation"], rows)
 
-    def _link_triple(self, name: str, link: dict[str, Hashable]) -> str:
-        relation = str(link.get("relation", "sameAs"))
-        if (predicate := RELATIONS.get(re.split("[:#]", relation)[-1])) is None:
-            raise ValueError(
-                f"{name}: '{relation}' is not a relation. Give {', '.join(RELATIONS)}."
-            )
+    def _link_row(self, name: str, link: dict[str, Hashable]) -> list[Hashable]:
         subject = self._iris_of(link["subject"], name, link.get("subject_source"))[0]
         object_ = self._iris_of(link["object"], name, link.get("object_source"))[-1]
-        return f"<{subject}> <{predicate}> <{object_}> ."
+        return [subject, object_, link.get("relation", "sameAs")]
 
 
 def _link_rows(name: str, data: Data) -> Iterator[dict[str, Hashable]]:

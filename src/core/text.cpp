@@ -92,6 +92,15 @@ std::string percent_decoded(std::string_view text) {
   return status == U_INVALID_CHAR_FOUND ? std::string(text) : result;
 }
 
+std::string shortened(std::string_view text, std::size_t most) {
+  std::size_t end = std::min(text.size(), most);
+  while (end < text.size() && (text[end] & 0xc0) == 0x80) ++end;
+  std::string result(text.substr(0, end));
+  std::ranges::replace_if(
+      result, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return end < text.size() ? result + "…" : result;
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -20,6 +20,9 @@ std::string_view local_name(std::string_view iri);
 std::string percent_encoded(std::string_view text);
 std::string percent_decoded(std::string_view text);
 
+/// On one line, and cut between two letters with an ellipsis if it has more bytes than `most`.
+std::string shortened(std::string_view text, std::size_t most);
+
 /// "1 link", "2 links".
 std::string counted(std::size_t count, std::string_view noun);
 

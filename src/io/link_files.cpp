@@ -49,12 +49,11 @@ std::variant<NamedLinks, NamedLabels> read_content(const fs::path& path, Reading
     const std::vector<TableReader::Row> opening = table.opening_rows();
     if (!table.next())
       refuse({display_name(path)}, "this file has no rows", "Check that it is the right file");
-    const bool is_mapping_set =
-        ascii_lower(path.filename().string()).find(".sssom") != std::string::npos ||
-        table.preamble().find("curie_map") != std::string::npos ||
-        std::ranges::any_of(opening, [](const auto& row) {
-          return std::ranges::count(row, "predicate_id", ascii_lower) > 0;
-        });
+    const bool is_mapping_set = is_named_sssom(path) ||
+                                table.preamble().find("curie_map") != std::string::npos ||
+                                std::ranges::any_of(opening, [](const auto& row) {
+                                  return std::ranges::count(row, "predicate_id", ascii_lower) > 0;
+                                });
     if (!is_mapping_set && !has_links) return read_labels(table);
     mappings =
         is_mapping_set ? read_sssom(table, graph) : read_link_table(table, opening, *nodes, graph);

@@ -17,6 +17,13 @@ struct RdfFile {
   std::string blank_prefix;  ///< Starts the name of each blank node, and so keeps it to this file.
 };
 
+inline bool is_line_based(RdfFormat format) {
+  return format == RdfFormat::n_triples || format == RdfFormat::n_quads;
+}
+
+/// Refuses a file whose opening shows that it is of another format than its name says.
+void require_own_format(const RdfFile& file, std::string_view opening);
+
 /// Reports a syntax error, with the remedy that suits the file.
 [[noreturn]] void refuse_syntax(const RdfFile& file, std::size_t line, std::string_view cause);
 

@@ -16,4 +16,7 @@ std::optional<RdfFormat> rdf_format_named(std::string_view name);
 /// By extension, or else as `fallback` names it. Refuses if neither says.
 RdfFormat rdf_format_of(const std::filesystem::path& path, std::string_view fallback);
 
+/// If the extension is that of a graph format that is not read, refuses with a way to convert it.
+void refuse_foreign(const std::filesystem::path& path, std::string_view extension);
+
 }  // namespace sameish

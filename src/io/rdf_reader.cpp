@@ -52,15 +52,45 @@ std::string file_iri(const fs::path& path) {
 
 }  // namespace
 
+void require_own_format(const RdfFile& file, std::string_view opening) {
+  opening = trimmed(opening.substr(0, 4096));
+  const auto starts = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words, [&](auto word) { return opening.starts_with(word); });
+  };
+  const auto has = [&](std::string_view word) { return opening.find(word) != opening.npos; };
+  const auto refuse_as = [&](std::string_view format, std::string_view remedy) {
+    refuse({display_name(file.path)},
+           fmt::format("this is {}, not {}", format, to_string(file.format)), remedy);
+  };
+  const bool is_xml = starts({"<?xml", "<!--", "<rdf:RDF ", "<Ontology "});
+  if (starts({"{", "["}) && (has("\"@context\"") || has("\"@id\"")))
+    refuse_foreign(file.path, "jsonld");
+  if (starts({"$HDT"})) refuse_foreign(file.path, "hdt");
+  if (is_xml && has("<Ontology") && !has("RDF ") && !has("RDF\n")) refuse_foreign(file.path, "owx");
+  if (starts({"Prefix(", "Ontology("})) refuse_foreign(file.path, "ofn");
+  if (starts({"format-version:"})) refuse_foreign(file.path, "obo");
+  if (starts({"<!DOCTYPE html", "<!doctype html", "<html "}))
+    refuse_as("a web page", "Download the raw file");
+  if (is_xml && file.format != RdfFormat::rdf_xml)
+    refuse_as("XML", "Name it .rdf, or give --format rdfxml for standard input");
+  if (starts({"@prefix", "@base", "PREFIX ", "BASE "}) && file.format != RdfFormat::turtle &&
+      file.format != RdfFormat::trig)
+    refuse_as("Turtle", "Name it .ttl");
+}
+
 void refuse_syntax(const RdfFile& file, std::size_t line, std::string_view cause) {
   const bool by_extension = rdf_format_named(format_extension(file.path)).has_value();
   std::string printable(trimmed(cause));
   std::ranges::replace_if(
       printable, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
+  const std::string_view skipping =
+      is_line_based(file.format)          ? ", pass over such lines with --skip-bad-lines,"
+      : file.format == RdfFormat::rdf_xml ? ""
+                                          : " (--skip-bad-lines works only on .nt and .nq files)";
   refuse({display_name(file.path), line},
          fmt::format("not valid {}: {}", to_string(file.format), printable),
          fmt::format(
-             "Correct it or, if the format is another, {}",
+             "Correct it{} or, if the format is another, {}", skipping,
              by_extension ? "give the file that format's extension" : "name it with --format"));
 }
 

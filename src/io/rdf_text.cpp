@@ -1,17 +1,21 @@
 // N-Triples, N-Quads, Turtle and TriG, through serd. The names of graphs are ignored.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <serd/serd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
 #include <exception>
+#include <map>
 #include <memory>
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "io/iri_resolution.hpp"
+#include "io/line_reader.hpp"
 #include "io/rdf_file.hpp"
-#include "io/text_stream.hpp"
+#include "io/turtle_filter.hpp"
 
 namespace sameish {
 namespace {
@@ -20,24 +24,17 @@ std::string_view text_of(const SerdNode& node) {
   return {reinterpret_cast<const char*>(node.buf), node.n_bytes};
 }
 
-bool is_line_based(RdfFormat format) {
-  return format == RdfFormat::n_triples || format == RdfFormat::n_quads;
-}
-
 class SerdParser {
  public:
-  SerdParser(const RdfFile& file, KnowledgeGraph& graph) : file_(file), graph_(graph) {
-    const SerdNode base = serd_node_from_string(
-        SERD_URI, reinterpret_cast<const std::uint8_t*>(file.base_iri.c_str()));
-    environment_.reset(serd_env_new(&base));
-  }
+  SerdParser(const RdfFile& file, KnowledgeGraph& graph)
+      : file_(file), graph_(graph), base_(file.base_iri) {}
 
-  /// Parses `block`, and after it the rest of `stream` if there is one. serd gives no line for an
+  /// Parses `block`, and after it those of `next_block` if that is set. serd gives no line for an
   /// undefined prefix, nor where it just stops, so those are exact only with a `page_size` of 1.
-  void parse(TextBlock& block, TextStream* stream, std::size_t page_size) {
+  void parse(TextBlock& block, std::size_t page_size, std::function<TextBlock()> next_block = {}) {
     if (block.text.empty()) return;
     block_ = &block;
-    stream_ = stream;
+    next_block_ = std::move(next_block);
     first_line_ = block.first_line;
     constexpr std::array kSyntaxes{SERD_NTRIPLES, SERD_NQUADS, SERD_TURTLE, SERD_TRIG};
     const std::unique_ptr<SerdReader, decltype(&serd_reader_free)> reader(
@@ -69,8 +66,8 @@ class SerdParser {
   static std::size_t on_read(void* buffer, std::size_t /*size*/, std::size_t wanted, void* handle) {
     std::size_t given = 0;
     guarded(handle, [&](SerdParser& self) {
-      if (self.position_ == self.block_->text.size() && self.stream_ != nullptr) {
-        *self.block_ = self.stream_->next();
+      if (self.position_ == self.block_->text.size() && self.next_block_) {
+        *self.block_ = self.next_block_();
         self.position_ = 0;
       }
       given = self.block_->text.copy(static_cast<char*>(buffer), wanted, self.position_);
@@ -89,13 +86,14 @@ class SerdParser {
   }
 
   static SerdStatus on_base(void* handle, const SerdNode* iri) {
-    return serd_env_set_base_uri(static_cast<SerdParser*>(handle)->environment_.get(), iri);
+    return guarded(handle, [&](SerdParser& self) { self.base_ = self.name_of(*iri); });
   }
 
   static SerdStatus on_prefix(void* handle, const SerdNode* name, const SerdNode* iri) {
     return guarded(handle, [&](SerdParser& self) {
-      serd_env_set_prefix(self.environment_.get(), name, iri);
-      self.graph_.prefixes.emplace(text_of(*name), self.name_of(*iri));
+      const std::string_view space = self.name_of(*iri);
+      self.prefixes_[std::string(text_of(*name))] = space;
+      self.graph_.prefixes.emplace(text_of(*name), space);
     });
   }
 
@@ -120,12 +118,15 @@ class SerdParser {
   /// Valid until the next call.
   std::string_view name_of(const SerdNode& node) {
     if (node.type == SERD_BLANK) return name_.assign(file_.blank_prefix).append(text_of(node));
-    if (node.type == SERD_URI && serd_uri_string_has_scheme(node.buf)) return text_of(node);
-    SerdNode expanded = serd_env_expand_node(environment_.get(), &node);
-    name_ = text_of(expanded);
-    serd_node_free(&expanded);
-    if (name_.empty()) refuse_name(text_of(node));
-    return name_;
+    const std::string_view text = text_of(node);
+    if (node.type == SERD_URI)
+      return serd_uri_string_has_scheme(node.buf)
+                 ? text
+                 : std::string_view(name_ = resolved_iri(base_, text));
+    const std::size_t colon = text.find(':');
+    const auto prefix = prefixes_.find(text.substr(0, colon));
+    if (prefix == prefixes_.end()) refuse_name(text);
+    return name_.assign(prefix->second).append(text.substr(colon + 1));
   }
 
   [[noreturn]] void refuse_name(std::string_view name) {
@@ -145,9 +146,10 @@ class SerdParser {
 
   const RdfFile& file_;
   KnowledgeGraph& graph_;
-  std::unique_ptr<SerdEnv, decltype(&serd_env_free)> environment_{nullptr, serd_env_free};
+  std::string base_;
+  std::map<std::string, std::string, std::less<>> prefixes_;
   TextBlock* block_ = nullptr;
-  TextStream* stream_ = nullptr;
+  std::function<TextBlock()> next_block_;
   std::size_t position_ = 0;
   std::size_t first_line_ = 1;
   bool drained_ = false;
@@ -155,37 +157,79 @@ class SerdParser {
   std::exception_ptr error_;
 };
 
-void parse_lines(const RdfFile& file, TextBlock& block, KnowledgeGraph& graph) {
+/// A block of lines, and what became of it.
+struct Part {
+  TextBlock block;
+  KnowledgeGraph graph;
+  std::vector<std::size_t> bad_lines;
+};
+
+void parse_good_lines(const RdfFile& file, Part& part) {
+  KnowledgeGraph& graph = part.graph = {};
+  TextBlock line{{}, part.block.first_line};
+  for (std::size_t position = 0; position < part.block.text.size(); ++line.first_line) {
+    line.text = take_line(part.block.text, position);
+    const std::size_t edges = graph.edges.size();
+    const std::size_t attributes = graph.attributes.size();
+    try {
+      SerdParser(file, graph).parse(line, 1);
+    } catch (const InputError&) {
+      graph.edges.resize(edges);
+      graph.attributes.resize(attributes);
+      part.bad_lines.push_back(line.first_line);
+    }
+  }
+}
+
+void parse_part(const RdfFile& file, bool skip_bad_lines, Part& part) {
+  if (part.block.first_line == 1) require_own_format(file, part.block.text);
   try {
-    SerdParser(file, graph).parse(block, nullptr, 1 << 14);
+    SerdParser(file, part.graph).parse(part.block, 1 << 14);
   } catch (const InputError&) {
-    SerdParser(file, graph).parse(block, nullptr, 1);  // Fails again, and knows the line.
+    if (skip_bad_lines) return parse_good_lines(file, part);
+    SerdParser(file, part.graph).parse(part.block, 1);  // Fails again, and knows the line.
     throw;
   }
+}
+
+/// Each block becomes a small graph, and these are joined in order, so that nodes get the same
+/// numbers on any number of threads.
+void parse_lines(const RdfFile& file, Reading& reading, KnowledgeGraph& graph) {
+  constexpr std::size_t kMostListed = 5;
+  TextStream stream(file.path, reading);
+  std::size_t skipped = 0;
+  std::vector<std::size_t> listed;
+  const std::size_t before = graph.edges.size() + graph.attributes.size();
+  parallel_pipeline([&]() -> PipelineItem {
+    const auto part = std::make_shared<Part>();
+    part->block = stream.next();
+    if (part->block.text.empty()) return {};
+    return {[&, part] { parse_part(file, reading.skip_bad_lines, *part); },
+            [&, part] {
+              graph.append(part->graph);
+              for (const std::size_t line : part->bad_lines) {
+                if (++skipped <= kMostListed) listed.push_back(line);
+              }
+            }};
+  });
+  if (skipped == 0) return;
+  if (graph.edges.size() + graph.attributes.size() == before) {
+    refuse({stream.name()}, fmt::format("no line is valid {}", to_string(file.format)),
+           "Give the file the extension of its format");
+  }
+  reading.warn(fmt::format("{}: skipped {}: {}{}", stream.name(), counted(skipped, "bad line"),
+                           fmt::join(listed, ", "), skipped > kMostListed ? ", ..." : ""));
 }
 
 }  // namespace
 
 void parse_rdf_text(const RdfFile& file, Reading& reading, KnowledgeGraph& graph) {
+  if (is_line_based(file.format)) return parse_lines(file, reading, graph);
   TextStream stream(file.path, reading);
-  if (!is_line_based(file.format)) {
-    TextBlock block = stream.next();
-    return SerdParser(file, graph).parse(block, &stream, 1);
-  }
-
-  // Each block becomes a small graph, and these are joined in order, so that nodes get the same
-  // numbers on any number of threads.
-  struct Part {
-    TextBlock block;
-    KnowledgeGraph graph;
-  };
-  parallel_pipeline([&]() -> PipelineItem {
-    const auto part = std::make_shared<Part>();
-    part->block = stream.next();
-    if (part->block.text.empty()) return {};
-    return {[&file, part] { parse_lines(file, part->block, part->graph); },
-            [&graph, part] { graph.append(part->graph); }};
-  });
+  TurtleFilter filter(stream.name());
+  TextBlock block = filter(stream.next());
+  require_own_format(file, block.text);
+  SerdParser(file, graph).parse(block, 1, [&] { return filter(stream.next()); });
 }
 
 }  // namespace sameish

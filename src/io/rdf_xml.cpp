@@ -8,6 +8,7 @@
 
 #include "io/byte_stream.hpp"
 #include "io/rdf_file.hpp"
+#include "io/xml_limits.hpp"
 
 namespace sameish {
 namespace {
@@ -41,8 +42,11 @@ class RaptorParser {
     const std::unique_ptr<raptor_uri, decltype(&raptor_free_uri)> base(
         raptor_new_uri(world_.get(), bytes_of(file_.base_iri)), raptor_free_uri);
     raptor_parser_parse_start(parser_.get(), base.get());
-    for (bool ended = false; !ended;) {
+    XmlLimits limits(stream.name());
+    for (bool first = true, ended = false; !ended; first = false) {
       const std::string_view piece = stream.next();
+      if (first) require_own_format(file_, piece);
+      limits.check(piece);
       ended = piece.empty();
       const int failed =
           raptor_parser_parse_chunk(parser_.get(), bytes_of(piece), piece.size(), ended ? 1 : 0);

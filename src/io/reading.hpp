@@ -23,6 +23,7 @@ struct Reading {
   OnProgress progress = ignore_progress;
   std::function<void(const std::string&)> warn = [](const std::string&) {};
   std::vector<InputRecord> inputs;
+  bool skip_bad_lines = false;  ///< Of N-Triples and N-Quads.
 };
 
 }  // namespace sameish

@@ -84,7 +84,9 @@ ResultFolder::ResultFolder(const fs::path& path, bool force)
 ResultFolder::~ResultFolder() {
   std::error_code ignored;
   fs::remove_all(partial_ / kDraft, ignored);
-  if (fs::is_empty(work_folder(), ignored) || ignored) fs::remove_all(partial_, ignored);
+  // The lock goes last, since it marks the folder as ours. Finished work keeps it all in place.
+  fs::remove(work_folder(), ignored);
+  if (!ignored) fs::remove_all(partial_, ignored);
   close(lock_);
 }
 

@@ -6,18 +6,14 @@
 
 #include <algorithm>
 #include <charconv>
-#include <map>
 
 #include "core/text.hpp"
+#include "io/abbreviator.hpp"
 #include "io/table_writer.hpp"
 #include "sameish/run.hpp"
 
 namespace sameish {
 namespace {
-
-constexpr StandardPrefix kSemapv{"semapv", "https://w3id.org/semapv/vocab/"};
-
-using PrefixMap = std::map<std::string, std::string, std::less<>>;
 
 PrefixMap read_curie_map(const TableReader& table) {
   PrefixMap prefixes;
@@ -36,39 +32,6 @@ PrefixMap read_curie_map(const TableReader& table) {
   return prefixes;
 }
 
-/// Gives each namespace a prefix: the sources' own where that is free, or else a numbered one.
-class Abbreviator {
- public:
-  explicit Abbreviator(const KnowledgeGraph& graph) {
-    std::set<std::string_view> taken{"sssom"};
-    const auto offer = [&](std::string_view name, std::string_view iri) {
-      if (!name.empty() && !name.starts_with("ns") && taken.insert(name).second)
-        known_.emplace(iri, name);
-    };
-    for (const auto& [name, iri] : kStandardPrefixes) offer(name, iri);
-    offer(kSemapv.name, kSemapv.iri);
-    for (const auto& [name, iri] : graph.prefixes) offer(name, iri);
-  }
-
-  std::string curie(std::string_view iri) {
-    const std::string_view local = local_name(iri.substr(0, iri.find_last_not_of("/#:") + 1));
-    const std::string_view space =
-        iri.substr(0, static_cast<std::size_t>(local.data() - iri.data()));
-    auto found = known_.find(space);
-    if (found == known_.end())
-      found = known_.emplace(space, fmt::format("ns{}", ++numbered_)).first;
-    used_.emplace(found->second, found->first);
-    return fmt::format("{}:{}", found->second, iri.substr(space.size()));
-  }
-
-  const PrefixMap& used() const { return used_; }
-
- private:
-  PrefixMap known_;  ///< By namespace.
-  PrefixMap used_;   ///< By prefix.
-  std::size_t numbered_ = 0;
-};
-
 std::string yaml_header(const PrefixMap& prefixes, std::uint64_t content_hash) {
   YAML::Emitter yaml;
   yaml << YAML::BeginMap << "curie_map" << YAML::BeginMap;
@@ -85,15 +48,19 @@ std::string yaml_header(const PrefixMap& prefixes, std::uint64_t content_hash) {
   return yaml.c_str();
 }
 
+bool is_header(const TableReader& table) {
+  return table.find({"subject_id"}) && table.find({"predicate_id"}) && table.find({"object_id"});
+}
+
 }  // namespace
 
-bool is_sssom(const TableReader& table) {
-  return table.find({"subject_id"}) && table.find({"predicate_id"}) && table.find({"object_id"});
+bool is_named_sssom(const std::filesystem::path& path) {
+  return ascii_lower(path.filename().string()).find(".sssom") != std::string::npos;
 }
 
 std::vector<Mapping> read_sssom(TableReader& table, KnowledgeGraph& graph) {
   const Place start = table.place();
-  while (!is_sssom(table)) {
+  while (!is_header(table)) {
     if (!table.next())
       refuse(start, "no row names the SSSOM columns",
              "Add a header with subject_id, predicate_id and object_id");

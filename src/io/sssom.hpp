@@ -10,8 +10,7 @@
 
 namespace sameish {
 
-/// Whether the row that `table` is at is an SSSOM header.
-bool is_sssom(const TableReader& table);
+bool is_named_sssom(const std::filesystem::path& path);
 
 struct Mapping {
   Triple link;
@@ -20,7 +19,7 @@ struct Mapping {
   bool rejected = false;  ///< Its predicate_modifier is Not.
 };
 
-/// Looks for that header from the present row on, and reads the mappings below it. Their names and
+/// Looks for the header from the present row on, and reads the mappings below it. Their names and
 /// labels go to `graph`.
 std::vector<Mapping> read_sssom(TableReader& table, KnowledgeGraph& graph);
 

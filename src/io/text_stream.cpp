@@ -7,11 +7,13 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace sameish {
 namespace {
 
 constexpr std::size_t kBlockSize = 1 << 20;
+constexpr std::size_t kLongestLine = 128'000'000;
 
 std::size_t newlines_in(std::string_view text) {
   std::size_t count = 0;
@@ -93,6 +95,11 @@ TextBlock TextStream::next() {
     decode(bytes_.next());
     if (pending_.size() >= kBlockSize && pending_.find('\n', searched) != std::string::npos) {
       cut = pending_.rfind('\n') + 1;
+    } else if (pending_.size() > kBlockSize + kLongestLine) {
+      refuse(
+          {name(), line_ + newlines_in(pending_)},
+          fmt::format("this line is longer than {}, which is the limit", byte_size(kLongestLine)),
+          "Break it into lines that end in a line feed");
     }
   }
   TextBlock block{std::exchange(pending_, {}), line_};

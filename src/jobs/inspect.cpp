@@ -12,6 +12,7 @@
 #include "graph/classes.hpp"
 #include "graph/links.hpp"
 #include "graph/predicate_tables.hpp"
+#include "io/alignment.hpp"
 #include "io/layer_reader.hpp"
 #include "io/rdf_reader.hpp"
 #include "jobs/run.hpp"
@@ -60,10 +61,37 @@ CountList count_terms(std::string title, const PredicateTables& edges,
   return list;
 }
 
+CountList count_links(const PredicateTables& edges) {
+  return count_terms("links", edges,
+                     {term::same_as, term::exact_match, term::close_match, term::related_match,
+                      term::related, term::broad_match, term::narrow_match});
+}
+
+FileContents describe(const std::filesystem::path& path, std::string format,
+                      std::span<const Mapping> mappings) {
+  std::vector<Triple> links;
+  for (const Mapping& mapping : mappings) {
+    if (!mapping.rejected) links.push_back(mapping.link);
+  }
+  return {path,
+          std::move(format),
+          {{"mappings", mappings.size()}, {"rejected", mappings.size() - links.size()}},
+          {count_links(tables_of(links))}};
+}
+
+FileContents inspect_sssom(const std::filesystem::path& path, Reading& reading) {
+  KnowledgeGraph graph;
+  TableReader table(path, reading);
+  table.next();
+  return describe(path, "SSSOM", read_sssom(table, graph));
+}
+
 FileContents inspect_rdf(const std::filesystem::path& path, Reading& reading) {
   KnowledgeGraph graph;
   std::set<std::string_view> formats;
   for (const RdfFormat format : read_rdf(path, reading, graph)) formats.insert(to_string(format));
+  if (const auto cells = take_alignment_cells(graph, display_name(path), reading); !cells.empty())
+    return describe(path, "Alignment", cells);
   const PredicateTables edges = tables_of(graph.edges);
   const PredicateTables attributes = tables_of(graph.attributes);
 
@@ -75,14 +103,11 @@ FileContents inspect_rdf(const std::filesystem::path& path, Reading& reading) {
   CountList classes{"classes", {}};
   for (const auto& [node, count] : commonest_classes(graph))
     classes.items.push_back({std::string(graph.names[node]), count});
-  file.lists = {
-      std::move(classes), count_predicates(graph.names, edges, attributes),
-      count_terms("axioms", edges,
-                  {term::sub_class_of, term::equivalent_class, term::sub_property_of,
-                   term::inverse_of, term::symmetric_property}),
-      count_terms("links", edges,
-                  {term::same_as, term::exact_match, term::close_match, term::related_match,
-                   term::related, term::broad_match, term::narrow_match})};
+  file.lists = {std::move(classes), count_predicates(graph.names, edges, attributes),
+                count_terms("axioms", edges,
+                            {term::sub_class_of, term::equivalent_class, term::sub_property_of,
+                             term::inverse_of, term::symmetric_property}),
+                count_links(edges)};
   return file;
 }
 
@@ -134,6 +159,7 @@ FileContents describe(const std::filesystem::path& path, const std::vector<Featu
 
 FileContents inspect_file(const std::filesystem::path& path, const LayoutOptions& layout,
                           Reading& reading) {
+  if (is_named_sssom(path)) return inspect_sssom(path, reading);
   if (!is_layer_file(path, reading)) return inspect_rdf(path, reading);
   return std::visit(
       [&](auto&& content) { return describe(path, std::forward<decltype(content)>(content)); },

@@ -7,12 +7,16 @@
 #include <optional>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "embed/rgcn.hpp"
 #include "jobs/match_files.hpp"
 #include "jobs/match_methods.hpp"
+#include "jobs/match_report.hpp"
 
 namespace sameish {
 namespace {
+
+constexpr std::array<std::string_view, 3> kDuplicates{"auto", "yes", "no"};
 
 Json names_of(std::span<const Relation> relations) {
   Json names = Json::array();
@@ -21,7 +25,6 @@ Json names_of(std::span<const Relation> relations) {
 }
 
 Json describe(const MatchOptions& options, double threshold) {
-  constexpr std::array kDuplicates{"auto", "yes", "no"};
   Json json = describe(options.inputs, options.model);
   json.update({{"method", options.method == MatchMethod::rgcn ? "rgcn" : "auto"},
                {"infer", to_string(options.rules)},
@@ -79,8 +82,9 @@ MatchResult run_match(const MatchOptions& options, Run& run) {
   result.threshold = options.threshold.value_or(by_rgcn ? 0 : 0.5);
   result.known_links = task.links.size();
   for (const NodeId target : task.targets) result.nodes.emplace_back(task.graph.names[target]);
-  const Json findings = by_rgcn ? match_with_rgcn(options, task, run, result)
-                                : match_automatically(options, task, run, result);
+  Report report;
+  const Json findings = by_rgcn ? match_with_rgcn(options, task, run, result, report)
+                                : match_automatically(options, task, run, result, report);
 
   const RelationSet wanted(options.relations);
   std::erase_if(result.links, [&](const NewLink& link) { return !wanted.contains(link.relation); });
@@ -88,16 +92,39 @@ MatchResult run_match(const MatchOptions& options, Run& run) {
     run.warn(
         "no new link was found. Lower --threshold, widen --relations, or see the nearest misses "
         "with --top");
-  if (folder) run.timed("write", [&] { write_match_files(options, task, result, *folder); });
+  if (folder) {
+    run.timed("write", [&] { write_match_files(options, task, result, *folder); });
+    run.timed("report", [&] { add_match_report(task, result, run, report); });
+  }
 
   Json summary{{"counts", count(task, result)}};
   summary.update(findings);
-  result.summary_json =
-      run.finish(describe(options, result.threshold), summary, folder ? &*folder : nullptr);
+  result.summary_json = run.finish(describe(options, result.threshold), summary,
+                                   folder ? &*folder : nullptr, &report);
   return result;
 }
 
 }  // namespace
+
+MatchMethod parse_match_method(std::string_view name) {
+  if (name != "auto" && name != "rgcn")
+    refuse(fmt::format("'{}' is not a method", name), "Give --method auto or rgcn");
+  return name == "rgcn" ? MatchMethod::rgcn : MatchMethod::automatic;
+}
+
+Duplicates parse_duplicates(std::string_view answer) {
+  const auto* found = std::ranges::find(kDuplicates, answer);
+  if (found == kDuplicates.end())
+    refuse(fmt::format("--duplicates cannot be '{}'", answer), "Give auto, yes or no");
+  return static_cast<Duplicates>(found - kDuplicates.begin());
+}
+
+std::vector<Relation> parse_relations(std::string_view list) {
+  if (list == "all") return {kRelations.begin(), kRelations.end()};
+  std::vector<Relation> relations;
+  std::ranges::transform(split(list, ','), std::back_inserter(relations), parse_relation);
+  return relations;
+}
 
 MatchResult match(const MatchOptions& options, const RunOptions& run_options) {
   return run_job("match", run_options, [&](Run& run) { return run_match(options, run); });

@@ -43,7 +43,7 @@ void warn_of(const AutoMatcher::Notes& notes, const MatchingTask& task, const Ma
 }  // namespace
 
 Json match_automatically(const MatchOptions& options, const MatchingTask& task, Run& run,
-                         MatchResult& result) {
+                         MatchResult& result, Report& report) {
   const Random random(run.options().seed);
   Closure closure = run.timed("infer", [&] {
     // Classes are walked where they are needed, which costs less than typing every node with all.
@@ -72,6 +72,10 @@ Json match_automatically(const MatchOptions& options, const MatchingTask& task, 
 
   const AutoMatcher::Notes notes = matcher.notes();
   warn_of(notes, task, result, run);
+  if (!notes.matches_by_round.empty())
+    report.curves.push_back({"rounds", 0, notes.matches_by_round, {}});
+  if (!notes.losses_by_tree.empty())
+    report.curves.push_back({"trees", 0, notes.losses_by_tree, {}});
   Json findings{{"evidence", notes.evidence},     {"sources_with_duplicates", notes.has_duplicates},
                 {"seeds", notes.seeds},           {"rounds", notes.rounds},
                 {"candidates", notes.candidates}, {"held_out_links", result.held_out_links}};

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "jobs/matching_task.hpp"
+#include "report/report.hpp"
 #include "sameish/match.hpp"
 
 namespace sameish {
 
-/// Each fills in the result but for its nodes and its summary, and returns its findings for that.
+/// Each fills in the result but for its nodes and its summary, adds its training curves to the
+/// report, and returns its findings for the summary.
 Json match_with_rgcn(const MatchOptions& options, const MatchingTask& task, Run& run,
-                     MatchResult& result);
+                     MatchResult& result, Report& report);
 Json match_automatically(const MatchOptions& options, const MatchingTask& task, Run& run,
-                         MatchResult& result);
+                         MatchResult& result, Report& report);
 
 }  // namespace sameish

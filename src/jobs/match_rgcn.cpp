@@ -16,6 +16,7 @@ Json describe(const RgcnEmbedding& embedding, const RgcnSplit& split) {
             {"epochs", embedding.epochs()},
             {"best_epoch", embedding.best_epoch},
             {"epoch_seconds", embedding.epoch_seconds}};
+  json["training_loss"] = json["validation_loss"] = Json::array();
   for (const auto& [training, validation] : embedding.losses) {
     json["training_loss"].push_back(training);
     json["validation_loss"].push_back(validation);
@@ -59,7 +60,7 @@ void keep_links(const MatchOptions& options, const MatchingTask& task, const Mat
 }  // namespace
 
 Json match_with_rgcn(const MatchOptions& options, const MatchingTask& task, Run& run,
-                     MatchResult& result) {
+                     MatchResult& result, Report& report) {
   require_links(task);
   const KnownLinks known(task.targets.size(), task.links, options.cluster_by);
   const Random random(run.options().seed);
@@ -101,6 +102,8 @@ Json match_with_rgcn(const MatchOptions& options, const MatchingTask& task, Run&
   findings["graph"] = {
       {"nodes", graph.nodes.size()}, {"edges", graph.edges}, {"predicates", graph.relations}};
   findings["training"] = describe(embedding, split);
+  report.curves.push_back(
+      {"rgcn", 0, findings["training"]["training_loss"], findings["training"]["validation_loss"]});
   return findings;
 }
 

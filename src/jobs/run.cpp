@@ -38,7 +38,8 @@ Run::Run(std::string job, const RunOptions& options)
                options.encoding,
                progress("read"),
                [this](const std::string& message) { warn(message); },
-               {}} {}
+               {},
+               options.skip_bad_lines} {}
 
 Run::StageTimer::~StageTimer() { stage = {stage.seconds + watch.seconds(), peak_memory_bytes()}; }
 

@@ -286,6 +286,7 @@ double Aligner::update_beliefs() {
   }
   set_known(std::move(same_));
   const std::vector<Pair> after = sure();
+  match_counts_.push_back(static_cast<double>(known_.size() + after.size()));
   std::vector<Pair> changed;
   std::ranges::set_symmetric_difference(before, after, std::back_inserter(changed));
   return static_cast<double>(changed.size()) / static_cast<double>(after.size() + 1);

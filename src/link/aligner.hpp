@@ -36,6 +36,8 @@ class Aligner {
   /// Without the pairs that known links settle. Sorted by pair.
   const std::vector<Candidate>& candidates() const { return candidates_; }
   const Beliefs& beliefs() const { return beliefs_; }
+  /// After each round, the matches above 0.5, known ones included.
+  const std::vector<double>& match_counts() const { return match_counts_; }
 
  private:
   Labels groups_above(double threshold) const;
@@ -63,6 +65,7 @@ class Aligner {
   std::vector<Candidate> candidates_;
   std::vector<Pair> lesson_pairs_;  ///< The hardest rivals of the last round's lessons.
   std::size_t rounds_ = 0;
+  std::vector<double> match_counts_;
 };
 
 }  // namespace sameish

@@ -177,6 +177,7 @@ void AutoMatcher::relate(const OnProgress& progress) {
            std::ranges::binary_search(task_.rejected, candidate.link);
   });
   notes_.completeness = findings.trial.completeness;
+  notes_.losses_by_tree = std::move(findings.losses);
   // Its verdicts cover sameAs too.
   trials_ = {std::move(findings.trial)};
 }
@@ -356,7 +357,7 @@ void AutoMatcher::cluster(std::span<const Candidate> candidates, const Choice& c
 AutoMatcher::Notes AutoMatcher::notes() const {
   Notes notes = notes_;
   notes.has_duplicates = pairing_.has_duplicates;
-
+  if (aligner_) notes.matches_by_round = aligner_->match_counts();
   return notes;
 }
 

@@ -51,6 +51,8 @@ class AutoMatcher {
     std::size_t rounds = 0;
     std::size_t candidates = 0;
     double completeness = 1;
+    std::vector<double> matches_by_round;
+    std::vector<double> losses_by_tree;
     std::vector<Relation> too_rare;  ///< To be learned.
     std::size_t unmatched = 0;       ///< Targets that a threshold of 0 left without a link.
   };

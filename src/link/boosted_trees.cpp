@@ -4,8 +4,11 @@
 #include <xgboost/c_api.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <stdexcept>
+
+#include "core/text.hpp"
 
 namespace sameish {
 namespace {
@@ -48,6 +51,11 @@ BoostedTrees::BoostedTrees(const Matrix& rows, const Labels& labels, std::span<c
   for (std::size_t round = 0; round < rounds; ++round) {
     progress(round, rounds);
     check(XGBoosterUpdateOneIter(booster, static_cast<int>(round), table));
+    const char* name = "training";
+    const char* line = nullptr;  // "[3]\ttraining-logloss:0.12"
+    check(XGBoosterEvalOneIter(booster, static_cast<int>(round), &table, &name, 1, &line));
+    const std::string_view number = local_name(line);
+    std::from_chars(number.begin(), number.end(), losses_.emplace_back());
   }
 }
 

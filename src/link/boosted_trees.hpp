@@ -18,10 +18,13 @@ class BoostedTrees {
 
   /// For each row, the probability of each class. Threads may call this at once.
   Matrix predict(const Matrix& rows) const;
+  /// The log loss on the training rows after each round.
+  const std::vector<double>& losses() const { return losses_; }
 
  private:
   std::size_t classes_;
   std::shared_ptr<void> booster_;
+  std::vector<double> losses_;
 };
 
 }  // namespace sameish

@@ -8,15 +8,7 @@
 namespace sameish {
 namespace {
 
-std::string shortened(std::string_view text) {
-  constexpr std::size_t kMostBytes = 48;
-  std::size_t end = std::min(text.size(), kMostBytes);
-  while (end < text.size() && (text[end] & 0xc0) == 0x80) ++end;
-  std::string result(text.substr(0, end));
-  std::ranges::replace_if(
-      result, [](unsigned char letter) { return letter < ' '; }, ' ');
-  return end < text.size() ? result + "…" : result;
-}
+constexpr std::size_t kMostBytes = 48;
 
 void add_helpers(MatchGraph& graph) {
   std::vector<std::uint8_t> targets_beside(graph.arcs.rows());
@@ -82,11 +74,11 @@ MatchGraph::MatchGraph(const KnowledgeGraph& graph, const Closure& closure,
 
 std::string MatchGraph::label(NodeId node) const {
   if (labels[node] != kNone) return value(labels[node]);
-  return shortened(percent_decoded(local_name(terms.names[node])));
+  return shortened(percent_decoded(local_name(terms.names[node])), kMostBytes);
 }
 
 std::string MatchGraph::value(std::uint32_t literal) const {
-  return shortened(terms.literal(literal).text);
+  return shortened(terms.literal(literal).text, kMostBytes);
 }
 
 }  // namespace sameish

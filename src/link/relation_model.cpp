@@ -61,6 +61,7 @@ class RelationModel {
   RelationFindings find() {
     RelationFindings findings;
     if (!train()) return findings;
+    findings.losses = trees_[0]->losses();
     findings.trial = hold_trial();
     const double completeness = findings.trial.completeness;
     const Calibration calibration(findings.trial);
@@ -195,9 +196,9 @@ class RelationModel {
       }
     }
     parallel_for(2, [&](std::size_t model) {
-      trees_[model].emplace(measures[model], labels[model], examples[model].weights,
-                            model == 0 ? 2 : kNarrow + 1, model == 0 ? 80 : 30,
-                            [&](std::size_t, std::size_t) { progress_(0, 0); });
+      trees_[model] = std::make_unique<BoostedTrees>(
+          measures[model], labels[model], examples[model].weights, model == 0 ? 2 : kNarrow + 1,
+          model == 0 ? 80 : 30, [&](std::size_t, std::size_t) { progress_(0, 0); });
     });
     return true;
   }
@@ -279,7 +280,7 @@ class RelationModel {
   std::vector<bool> teaching_;  ///< Linked, and not held out.
   std::vector<Item> teachers_;  ///< Those of them whose candidates are the examples.
   std::vector<Item> held_out_;
-  std::array<std::optional<BoostedTrees>, 2> trees_;  ///< Whether a pair is linked, and how.
+  std::array<std::unique_ptr<BoostedTrees>, 2> trees_;  ///< Whether a pair is linked, and how.
 };
 
 }  // namespace

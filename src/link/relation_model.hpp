@@ -24,6 +24,7 @@ struct RelationTask {
 struct RelationFindings {
   std::vector<Candidate> candidates;  ///< Calibrated; the likeliest relation of each pair.
   Trial trial;
+  std::vector<double> losses;  ///< Of the model of whether a pair is linked, tree by tree.
 };
 
 RelationFindings find_relations(const RelationTask& task, Random random,

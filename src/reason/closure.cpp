@@ -1,15 +1,38 @@
 #include "reason/closure.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <deque>
 #include <iterator>
 #include <tuple>
 
 #include "core/disjoint_sets.hpp"
+#include "core/error.hpp"
 #include "core/parallel.hpp"
 
 namespace sameish {
 namespace {
+
+/// Refuses axioms that would blow a graph up, before they have taken all memory.
+class GrowthLimit {
+ public:
+  explicit GrowthLimit(std::size_t triples) : most_(std::max(kAlwaysAllowed, kTimes * triples)) {}
+
+  void add(std::size_t triples) {
+    if ((added_ += triples) <= most_) return;
+    refuse(
+        fmt::format("inference would add more than {} triples, the limit for a graph of this size",
+                    most_),
+        "Leave out subclasses or subproperties, as in --infer sameas,inverses");
+  }
+
+ private:
+  static constexpr std::size_t kAlwaysAllowed = 50'000'000;
+  static constexpr std::size_t kTimes = 30;
+  std::size_t most_;
+  std::size_t added_ = 0;
+};
 
 /// Adds sorted, distinct pairs to a table, and returns whether any was new.
 bool absorb(std::vector<Pair>& table, std::span<const Pair> pairs) {
@@ -28,7 +51,7 @@ struct Implication {
 };
 using Implications = std::multimap<NodeId, Implication>;
 
-bool propagate(const Implications& implications, PredicateTables& tables) {
+bool propagate(const Implications& implications, PredicateTables& tables, GrowthLimit& limit) {
   std::set<NodeId> queued;
   for (const auto& [predicate, pairs] : tables) queued.insert(predicate);
   std::deque<NodeId> queue(queued.begin(), queued.end());
@@ -45,7 +68,9 @@ bool propagate(const Implications& implications, PredicateTables& tables) {
         for (Pair& pair : turned_pairs) pair = swapped(pair);
         sort_pairs(turned_pairs);
       }
+      const std::size_t before = tables[to].size();
       if (!absorb(tables[to], turned ? turned_pairs : tables[from])) continue;
+      limit.add(tables[to].size() - before);
       grew = true;
       if (queued.insert(to).second) queue.push_back(to);
     }
@@ -56,7 +81,11 @@ bool propagate(const Implications& implications, PredicateTables& tables) {
 class Reasoner {
  public:
   Reasoner(const Rules& rules, const NameTable& names, Closure& closure)
-      : rules_(rules), names_(names), closure_(closure), equal_(names.size()) {}
+      : rules_(rules),
+        names_(names),
+        closure_(closure),
+        equal_(names.size()),
+        limit_(triple_count(closure.edges) + triple_count(closure.attributes)) {}
 
   /// Runs each rule once, and returns whether anything changed. What a rule derives can be an
   /// axiom itself, so every round reads the axioms anew.
@@ -158,9 +187,9 @@ class Reasoner {
       }
     }
     // A literal cannot be a subject, so attributes have no inverses.
-    propagate(implications, closure_.attributes);
+    propagate(implications, closure_.attributes, limit_);
     implications.merge(inverse_implications());
-    return propagate(implications, closure_.edges);
+    return propagate(implications, closure_.edges, limit_);
   }
 
   bool complete_types() {
@@ -185,6 +214,7 @@ class Reasoner {
         pending.pop_back();
         for (const NodeId parent : parents.row(child)) {
           if (std::exchange(last_instance[parent], instance) == instance) continue;
+          limit_.add(1);
           derived.push_back(make_pair_key(instance, parent));
           pending.push_back(parent);
         }
@@ -198,6 +228,7 @@ class Reasoner {
   const NameTable& names_;
   Closure& closure_;
   DisjointSets equal_;
+  GrowthLimit limit_;
 };
 
 }  // namespace
@@ -206,7 +237,14 @@ Closure close_under(const Rules& rules, const NameTable& names, PredicateTables 
                     PredicateTables attributes, const OnProgress& progress) {
   Closure closure{std::move(edges), std::move(attributes), indices_below(names.size()), {}, {}};
   Reasoner reasoner(rules, names, closure);
-  for (std::size_t rounds = 1; reasoner.round(); ++rounds) progress(rounds, 0);
+  constexpr std::size_t kMostRounds = 100;
+  for (std::size_t rounds = 1; reasoner.round(); ++rounds) {
+    progress(rounds, 0);
+    if (rounds == kMostRounds)
+      refuse(fmt::format("inference still derives new axioms after {} rounds, which is the limit",
+                         rounds),
+             "Give --infer fewer rules");
+  }
   reasoner.finish();
   return closure;
 }

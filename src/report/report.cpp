@@ -30,7 +30,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerPictures, layers, side, shades, borders,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TypicalFeature, view, name, excess)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClusterProfile, members, features, inside)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DistanceBox, title, fold, relation, links, quartiles)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, maps, curves, sizes, layers, profiles, distances)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkCounts, relation, bins)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReviewedNode, curie, label, has_more, facts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReviewedLink, from, to, relation, confidence, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Review, links, least_certain, nodes, texts, prefixes, same_as)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, maps, curves, sizes, layers, profiles, distances,
+                                   link_counts, review)
 
 std::string report_page(std::string_view summary_json, const Report& report) {
   constexpr std::string_view kSlot = "{{data}}";

@@ -2,6 +2,7 @@
 // bounded in size, whatever the size of the data.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -63,6 +64,36 @@ struct DistanceBox {
   std::vector<double> quartiles;  ///< Five, from the least to the greatest.
 };
 
+struct LinkCounts {
+  std::string relation;
+  std::vector<std::size_t> bins;  ///< Of equal width, for confidences from 0 to 1.
+};
+
+struct ReviewedNode {
+  std::string curie;
+  std::string label;
+  bool has_more = false;  ///< Whether facts were left out.
+  /// Three numbers a fact: the texts of its predicate and value, and a key that equal values share.
+  std::vector<std::uint32_t> facts;
+};
+
+struct ReviewedLink {
+  std::size_t from = 0;  ///< A place in `Review::nodes`.
+  std::size_t to = 0;
+  std::string relation;
+  double confidence = 0;
+  std::string reason;
+};
+
+struct Review {
+  std::vector<ReviewedLink> links;
+  std::size_t least_certain = 0;  ///< So many come first, and the rest are a sample.
+  std::vector<ReviewedNode> nodes;
+  std::vector<std::string> texts;
+  std::vector<std::array<std::string, 2>> prefixes;  ///< Name and IRI.
+  std::string same_as;                               ///< The CURIE that says so.
+};
+
 struct Report {
   std::vector<NodeMap> maps;
   std::vector<TrainingCurve> curves;
@@ -70,6 +101,8 @@ struct Report {
   LayerPictures layers;
   std::vector<ClusterProfile> profiles;
   std::vector<DistanceBox> distances;
+  std::vector<LinkCounts> link_counts;
+  Review review;
 };
 
 /// The whole page, which needs no other file.

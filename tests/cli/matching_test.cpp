@@ -31,14 +31,15 @@ class Command : public testing::Test {
   }
 
   const Scratch scratch;
-  const std::string match = "sameish match graph.ttl --links known.ttl --class :Relationship --method rgcn ";
+  const std::string match =
+      "sameish match graph.ttl --links known.ttl --class :Relationship --method rgcn ";
 };
 
 TEST_F(Command, MatchFindsTheHiddenLinks) {
   const auto summary = json(match + "-o out");
   EXPECT_EQ(summary, json_of(scratch / "out/summary.json"));
-  EXPECT_EQ(summary["files"],
-            nlohmann::json({"clusters.tsv", "embedding.npy", "links.nt", "mappings.sssom.tsv"}));
+  EXPECT_EQ(summary["files"], nlohmann::json({"clusters.tsv", "embedding.npy", "links.nt",
+                                              "mappings.sssom.tsv", "report.html"}));
   const auto scores = json("sameish evaluate out hidden.ttl");
   EXPECT_GT(scores["links"]["sameAs"]["complete"]["f1"], 0.8);
   EXPECT_EQ(scores["counts"]["missing_nodes"], 0);
@@ -146,7 +147,8 @@ TEST_F(Command, BadInputNamesItsCauseAndRemedy) {
                     ":Relationship --links other.ttl -o out"),
               AllOf(HasSubstr("other.ttl: "), HasSubstr("not in the graph"),
                     HasSubstr("nearest spelling is 'http://example.org/pgx/r")));
-  EXPECT_THAT(error("sameish match graph.ttl --class :Relationship --method rgcn -o out"), HasSubstr("--links"));
+  EXPECT_THAT(error("sameish match graph.ttl --class :Relationship --method rgcn -o out"),
+              HasSubstr("--links"));
   EXPECT_THAT(error("sameish match absent.ttl -o out"), HasSubstr("absent.ttl: no such file"));
   EXPECT_THAT(error(match + "--layers 0 -o out"), HasSubstr("--layers is 0"));
   EXPECT_THAT(error(match + "--epochs -1 -o out"), HasSubstr("--epochs"));

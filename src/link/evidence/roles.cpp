@@ -233,6 +233,7 @@ class RoleEvidence final : public Evidence {
     const std::uint32_t place = parts_.places[component.node];
     for (const NodeId whole : parts_.wholes.row(place)) {
       if (relations_to(held_.row(other), names_[whole], component.roles) == 0) continue;
+      if (graph_.label(whole) == name) return fmt::format("both have {}", name);
       const std::uint32_t step = parts_.hierarchies.first_step(component.node, whole);
       const std::string predicate = graph_.label(graph_.predicate(step));
       return step % 2 == 0 ? fmt::format("{} {} {}", name, predicate, graph_.label(whole))
@@ -241,7 +242,9 @@ class RoleEvidence final : public Evidence {
     for (const NodeId kind : parts_.classes.row(place)) {
       for (const auto* rows : {&kinds_, &held_}) {
         if (relations_to(rows->row(other), names_[kind], component.roles) != 0)
-          return fmt::format("{} is under the other's {}", name, graph_.label(kind));
+          return graph_.label(kind) == name
+                     ? fmt::format("both have {}", name)
+                     : fmt::format("{} is under the other's {}", name, graph_.label(kind));
       }
     }
     return fmt::format("{} is under a class of the other's", name);

@@ -1,0 +1,99 @@
+#include "io/xml_limits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/error.hpp"
+
+namespace sameish {
+namespace {
+
+constexpr std::size_t kDeepestNesting = 500;
+constexpr std::size_t kAlwaysExpanded = 100'000'000;
+constexpr std::size_t kMostExpansion = 100;
+constexpr std::string_view kRemedy = "Convert the file to a format that is not XML";
+
+bool ends_with(std::uint32_t recent, std::string_view word) {
+  return std::all_of(word.rbegin(), word.rend(), [&](char letter) {
+    return static_cast<char>(std::exchange(recent, recent >> 8)) == letter;
+  });
+}
+
+}  // namespace
+
+void XmlLimits::check(std::string_view bytes) {
+  for (const char byte : bytes) {
+    if (bytes_++ == 0) first_byte_ = byte;
+    const char before = std::exchange(last_byte_, byte);
+    if (first_byte_ != '\xff' && first_byte_ != '\xfe') {
+      take(byte);
+    } else if (bytes_ % 2 == 0) {  // UTF-16, in the order that its mark gives.
+      const auto [low, high] =
+          first_byte_ == '\xff' ? std::pair(before, byte) : std::pair(byte, before);
+      take(high == 0 ? low : '?');
+    }
+  }
+}
+
+void XmlLimits::take(char letter) {
+  recent_ = recent_ << 8 | static_cast<unsigned char>(letter);
+  if (letter == '\n') ++line_;
+  if (letter == '&' && state_ != State::skipping) count_reference();
+  if (state_ == State::text) {
+    if (letter == '<') state_ = State::opened;
+  } else if (state_ == State::skipping) {
+    if (ends_with(recent_, closer_)) state_ = State::text;
+  } else if (state_ != State::quoted) {
+    take_in_markup(letter);
+  } else if (letter != quote_) {
+    ++value_length_;
+  } else if (state_ = markup_; markup_ == State::declaration) {
+    if (value_references_ > 0) all_referring_ += value_length_;
+    longest_plain_ = std::max(longest_plain_, value_length_);
+  }
+}
+
+void XmlLimits::take_in_markup(char letter) {
+  const auto skip_to = [&](std::string_view closer) {
+    state_ = State::skipping;
+    closer_ = closer;
+  };
+  if (state_ == State::opened) {
+    if (letter == '?') return skip_to("?>");
+    state_ = letter == '!' ? State::declaration : State::tag;
+    if (letter == '/' && depth_ > 0) --depth_;
+    if (letter != '/' && letter != '!' && ++depth_ > kDeepestNesting)
+      refuse({file_, line_},
+             fmt::format("elements nest more than {} deep, which is the limit", kDeepestNesting),
+             kRemedy);
+  } else if (ends_with(recent_, "<!--")) {
+    skip_to("-->");
+  } else if (ends_with(recent_, "<![")) {
+    skip_to("]]>");
+  } else if (letter == '"' || letter == '\'') {
+    markup_ = std::exchange(state_, State::quoted);
+    quote_ = letter;
+    value_length_ = value_references_ = 0;
+  } else if (letter == '>' || letter == '[') {
+    if (ends_with(recent_, "/>") && depth_ > 0) --depth_;
+    state_ = State::text;
+  }
+}
+
+/// While each entity refers to at most one other, none is longer than the longest chain of them.
+void XmlLimits::count_reference() {
+  if (state_ == State::quoted && markup_ == State::declaration) {
+    if (++value_references_ > 1)
+      refuse({file_, line_}, "this entity holds several references, and one is the limit", kRemedy);
+  } else if ((expanded_ += longest_plain_ + all_referring_) >
+             kAlwaysExpanded + kMostExpansion * bytes_) {
+    refuse({file_, line_},
+           fmt::format("its entities could make the file over {} times as long, which is the limit",
+                       kMostExpansion),
+           kRemedy);
+  }
+}
+
+}  // namespace sameish

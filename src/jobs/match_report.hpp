@@ -1,0 +1,13 @@
+#pragma once
+
+#include "jobs/matching_task.hpp"
+#include "report/report.hpp"
+#include "sameish/match.hpp"
+
+namespace sameish {
+
+/// Adds all that the page of `match` shows, but for the training curves.
+void add_match_report(const MatchingTask& task, const MatchResult& result, Run& run,
+                      Report& report);
+
+}  // namespace sameish

@@ -1,0 +1,103 @@
+#include "report/node_facts.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "core/linear_algebra.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+
+namespace sameish {
+namespace {
+
+constexpr std::size_t kMostFacts = 300;
+constexpr std::size_t kMostBytes = 160;
+
+std::uint64_t key_of(std::string_view text) {
+  const std::string folded = ascii_lower(trimmed(text));
+  return XXH3_64bits(folded.data(), folded.size());
+}
+
+}  // namespace
+
+NodeFacts::NodeFacts(const KnowledgeGraph& graph, const PredicateTables& edges,
+                     std::span<const NodeId> wanted, const Labels& groups)
+    : graph_(graph),
+      labels_(label_of_each_node(graph)),
+      some_literal_(graph.names.size(), kNone),
+      rows_(graph.names.size(), kNone),
+      facts_(wanted.size()) {
+  for (std::uint32_t row = 0; row < wanted.size(); ++row) rows_[wanted[row]] = row;
+  const auto has_room = [&](NodeId node) {
+    return rows_[node] != kNone && facts_[rows_[node]].size() < kMostFacts;
+  };
+  for (const auto& [node, predicate, value] : graph.attributes) {
+    some_literal_[node] = std::min(some_literal_[node], value);
+    if (has_room(node))
+      facts_[rows_[node]].push_back(
+          {Fact::Kind::literal, predicate, value, key_of(graph.literal(value).text)});
+  }
+  for (const Fact::Kind kind : {Fact::Kind::outgoing, Fact::Kind::incoming}) {
+    for (const auto& [predicate, pairs] : edges) {
+      for (const Pair stated : pairs) {
+        const Pair pair = kind == Fact::Kind::outgoing ? stated : swapped(stated);
+        if (has_room(first_of(pair)))
+          facts_[rows_[first_of(pair)]].push_back(
+              {kind, predicate, second_of(pair), groups[second_of(pair)]});
+      }
+    }
+  }
+}
+
+std::string NodeFacts::label(NodeId node) const {
+  if (labels_[node] != kNone) return shortened(graph_.literal(labels_[node]).text, kMostBytes);
+  return shortened(percent_decoded(local_name(graph_.names[node])), kMostBytes);
+}
+
+std::string NodeFacts::predicate_text(const Fact& fact) const {
+  return (fact.kind == Fact::Kind::incoming ? "← " : "") + label(fact.predicate);
+}
+
+std::string NodeFacts::value_text(const Fact& fact) const {
+  const auto text_of = [&](std::uint32_t literal) {
+    return shortened(graph_.literal(literal).text, kMostBytes);
+  };
+  if (fact.kind == Fact::Kind::literal) return text_of(fact.value);
+  if (labels_[fact.value] != kNone || some_literal_[fact.value] == kNone) return label(fact.value);
+  const std::string said = "[" + text_of(some_literal_[fact.value]) + "]";
+  return is_blank(graph_.names[fact.value]) ? said : label(fact.value) + " " + said;
+}
+
+Matrix NodeFacts::as_points(std::span<const NodeId> nodes) const {
+  constexpr std::size_t kWidth = 64;
+  std::vector<std::vector<std::uint64_t>> terms(nodes.size());
+  std::unordered_map<std::uint64_t, std::size_t> users;
+  for (std::size_t row = 0; row < nodes.size(); ++row) {
+    for (const Fact& fact : of(nodes[row])) {
+      if (fact.kind != Fact::Kind::literal) terms[row].push_back(fact.key);
+      const std::string text = value_text(fact);
+      for (const std::string_view word : split(text, ' ')) terms[row].push_back(key_of(word));
+    }
+    sort_unique(terms[row]);
+    for (const std::uint64_t term : terms[row]) ++users[term];
+  }
+  // A random projection of idf weights: each term adds its own pattern of signs.
+  Matrix points(nodes.size(), kWidth);
+  for (std::size_t row = 0; row < nodes.size(); ++row) {
+    for (const std::uint64_t term : terms[row]) {
+      if (users[term] < 2) continue;
+      const float weight =
+          std::log(static_cast<float>(nodes.size() + 1) / static_cast<float>(users[term]));
+      const std::uint64_t signs = Random(term).next();
+      for (std::size_t bit = 0; bit < kWidth; ++bit)
+        points(row, bit) += (signs >> bit & 1) != 0 ? weight : -weight;
+    }
+  }
+  normalise_rows(points);
+  return points;
+}
+
+}  // namespace sameish

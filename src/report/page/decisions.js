@@ -1,0 +1,75 @@
+// The curator's decisions: kept in the browser's storage, and written as SSSOM.
+
+const REJECTED = "rejected";
+
+/** As in io/spreadsheet.hpp: a cell that a spreadsheet would run gets an apostrophe. */
+function tsvCell(text) {
+  const safe = /^'*(=|[-+@].*[(|!])/s.test(text) ? `'${text}` : text;
+  return /["\t\n\r]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
+}
+
+class Decisions {
+  /** Runs on the same inputs share their decisions. */
+  constructor(summary, review) {
+    this.review = review;
+    this.inputs = summary.inputs.map(({xxh3}) => xxh3).join("");
+    this.prefixes = new Map(review.prefixes);
+    this.unstored = new Map();
+  }
+
+  iri({curie}) {
+    const colon = curie.indexOf(":");
+    return this.prefixes.get(curie.slice(0, colon)) + curie.slice(colon + 1);
+  }
+
+  key(link) {
+    return `sameish ${this.inputs} ${this.iri(link.subject)} ${link.relation} ${this.iri(link.object)}`;
+  }
+
+  /** The relation that the curator gave the link, REJECTED, or null. */
+  get(link) {
+    try {
+      return this.unstored.get(link) ?? localStorage.getItem(this.key(link));
+    } catch {
+      return null;
+    }
+  }
+
+  set(link, decision) {
+    this.unstored.delete(link);
+    try {
+      localStorage.removeItem(this.key(link));
+      if (decision) localStorage.setItem(this.key(link), decision);
+    } catch {
+      if (decision) this.unstored.set(link, decision);
+    }
+  }
+
+  /** A retyped link is two rows: the proposed one rejected, and the curator's. */
+  asSssom(links) {
+    const prefixes = new Map([
+      ["skos", "http://www.w3.org/2004/02/skos/core#"], ["semapv", "https://w3id.org/semapv/vocab/"],
+      ...this.prefixes]);
+    const row = ({subject, object}, relation, modifier) => [
+      subject.curie, subject.label, relation === "sameAs" ? this.review.same_as : `skos:${relation}`,
+      modifier, object.curie, object.label, "semapv:ManualMappingCuration"].map(tsvCell).join("\t");
+    const rows = links.flatMap((link) => {
+      const decision = this.get(link);
+      if (!decision) return [];
+      return [...(decision === link.relation ? [] : [row(link, link.relation, "Not")]),
+        ...(decision === REJECTED ? [] : [row(link, decision, "")])];
+    });
+    return [
+      "#curie_map:",
+      ...[...prefixes].map(([name, iri]) => `#  ${JSON.stringify(name)}: ${JSON.stringify(iri)}`),
+      `#mapping_set_id: https://w3id.org/sssom/mappings/decisions-${this.inputs.slice(0, 16)}`,
+      "#license: https://w3id.org/sssom/license/unspecified",
+      "subject_id\tsubject_label\tpredicate_id\tpredicate_modifier\tobject_id\tobject_label\tmapping_justification",
+      ...rows, ""].join("\n");
+  }
+
+  download(links) {
+    const href = URL.createObjectURL(new Blob([this.asSssom(links)], {type: "text/tab-separated-values"}));
+    element("a", {href, download: "decisions.sssom.tsv"}).click();
+  }
+}

@@ -1,0 +1,162 @@
+// The table of links, in which a curator compares two nodes and decides.
+
+const RELATIONS = ["sameAs", "closeMatch", "relatedMatch", "related", "broadMatch", "narrowMatch"];
+const PAGE_ROWS = 15;
+
+/** The facts of two nodes side by side: those that they share first. */
+function comparison({subject, object}, texts) {
+  const byKey = ({facts}) => {
+    const found = new Map();
+    for (let i = 0; i < facts.length; i += 3) {
+      found.set(facts[i + 2], [...found.get(facts[i + 2]) ?? [], [texts[facts[i]], texts[facts[i + 1]]]]);
+    }
+    return found;
+  };
+  const [left, right] = [byKey(subject), byKey(object)];
+  const cell = (facts) => element("td", {}, facts.map(([predicate, value]) =>
+    element("div", {}, aside(`${predicate} `), value)));
+  const own = (facts, others) => [...facts].filter(([key]) => !others.has(key)).flatMap(([, said]) => said);
+  const shared = [...left.keys()].filter((key) => right.has(key));
+  const heading = (text, rows) => element("th", {scope: "row", rowspan: rows}, text);
+  const title = (node) => element("th", {scope: "col"}, element("strong", {}, node.label),
+    element("div", {}, node.curie, node.has_more ? " (only some of its facts)" : ""));
+  return element("table.comparison", {},
+    element("tr", {}, element("td"), title(subject), title(object)),
+    shared.map((key, i) => element("tr.shaded", {}, i === 0 ? heading("shared", shared.length) : null,
+      cell(left.get(key)), cell(right.get(key)))),
+    element("tr", {}, heading("differing", 1), cell(own(left, right)), cell(own(right, left))));
+}
+
+class ReviewTable {
+  constructor(summary, review) {
+    this.texts = review.texts;
+    this.decisions = new Decisions(summary, review);
+    this.links = review.links.map((link) =>
+      ({...link, subject: review.nodes[link.from], object: review.nodes[link.to]}));
+    this.columns = {
+      confidence: (link) => link.confidence, subject: (link) => link.subject.label,
+      relation: (link) => link.relation, object: (link) => link.object.label,
+      reason: (link) => link.reason, decision: (link) => this.verdict(link),
+    };
+    Object.assign(this, {sortedBy: "confidence", direction: 1, first: 0, opened: null});
+
+    const refilter = () => this.filter();
+    this.search = element("input", {type: "search", placeholder: "Filter links", "aria-label": "Filter links", oninput: refilter});
+    this.relation = chooser("Relation", ["all", ...distinct(this.links.map(({relation}) => relation))], refilter);
+    this.state = chooser("Decision", ["all", "undecided", "accepted", "retyped", REJECTED], refilter);
+    this.status = element("p.note", {role: "status"});
+    this.save = button("Download decisions", () => this.decisions.download(this.links));
+    this.earlier = button("Previous", () => this.turnTo(this.first - PAGE_ROWS));
+    this.later = button("Next", () => this.turnTo(this.first + PAGE_ROWS));
+    this.place = element("span.aside");
+    this.heads = Object.keys(this.columns).map((name) => element("th", {scope: "col"},
+      element("button.plain", {type: "button", onclick: () => this.sortBy(name)}, name)));
+    this.body = element("tbody", {onkeydown: (event) => this.onKey(event)});
+    this.filter();
+  }
+
+  verdict(link) {
+    const decision = this.decisions.get(link);
+    if (!decision) return "undecided";
+    return {[link.relation]: "accepted", [REJECTED]: REJECTED}[decision] ?? "retyped";
+  }
+
+  sortBy(name) {
+    this.direction = name === this.sortedBy ? -this.direction : 1;
+    this.sortedBy = name;
+    this.filter();
+  }
+
+  filter() {
+    const query = this.search.value.trim().toLowerCase();
+    const text = ({subject, object, reason}) =>
+      [subject.label, subject.curie, object.label, object.curie, reason].join("\n").toLowerCase();
+    const allows = ({value}, actual) => value === "all" || value === actual();
+    this.shown = this.links
+      .filter((link) => allows(this.relation, () => link.relation) &&
+        allows(this.state, () => this.verdict(link)) && text(link).includes(query))
+      .map((link) => [this.columns[this.sortedBy](link), link])
+      .sort(([a], [b]) => this.direction * (typeof a === "string" ? a.localeCompare(b) : a - b))
+      .map(([, link]) => link);
+    for (const head of this.heads) {
+      head.ariaSort = head.textContent !== this.sortedBy ? null : this.direction > 0 ? "ascending" : "descending";
+    }
+    this.turnTo(0);
+  }
+
+  turnTo(first) {
+    this.first = first;
+    const page = this.shown.slice(first, first + PAGE_ROWS);
+    this.body.replaceChildren(...page.flatMap((link) => this.rowsOf(link)));
+    this.earlier.disabled = first === 0;
+    this.later.disabled = first + PAGE_ROWS >= this.shown.length;
+    this.place.textContent = page.length === 0 ? "No link fits the filters." :
+      `${grouped(first + 1)} to ${grouped(first + page.length)} of ${grouped(this.shown.length)}`;
+    const decided = this.links.filter((link) => this.decisions.get(link)).length;
+    this.save.disabled = decided === 0;
+    this.status.textContent = `${grouped(decided)} decided` +
+      (this.decisions.unstored.size > 0 ? ". This browser stores no more: download them before you leave." : "");
+  }
+
+  rowsOf(link) {
+    const isOpen = link === this.opened;
+    const verdict = this.verdict(link);
+    const sign = {accepted: "✓ accepted", [REJECTED]: "✗ rejected", retyped: `→ ${this.decisions.get(link)}`};
+    link.opener = element("button.plain", {type: "button", "aria-expanded": isOpen}, link.subject.label);
+    const row = element(`tr.link${isOpen ? ".open" : ""}`, {onclick: () => this.focus(link, !isOpen)},
+      element("td.tight", {}, decimal(link.confidence, 3)), element("td", {}, link.opener),
+      element("td.tight", {}, link.relation), element("td", {}, link.object.label),
+      element("td.aside", {}, link.reason), element("td.tight", {}, sign[verdict] ?? ""));
+    if (!isOpen) return [row];
+    const retype = chooser("Relation", RELATIONS, () => {});
+    retype.value = verdict === "retyped" ? this.decisions.get(link) : link.relation;
+    const controls = element("div.controls", {}, retype,
+      button("Accept", () => this.decide(link, retype.value)), button("Reject", () => this.decide(link, REJECTED)),
+      verdict === "undecided" ? null : button("Undo", () => this.decide(link, null)));
+    link.retype = retype;
+    return [row, element("tr.open", {}, element("td", {colspan: 6}, controls, comparison(link, this.texts)))];
+  }
+
+  focus(link, open) {
+    this.opened = open ? link : null;
+    const at = this.shown.indexOf(link);
+    this.turnTo(at - at % PAGE_ROWS);
+    link.opener.focus();
+  }
+
+  step(link, by) {
+    return this.shown[this.shown.indexOf(link) + by] ?? link;
+  }
+
+  decide(link, decision) {
+    this.decisions.set(link, decision);
+    this.focus(decision ? this.step(link, 1) : link, true);
+  }
+
+  onKey(event) {
+    if (event.target instanceof HTMLSelectElement || event.ctrlKey || event.metaKey || event.altKey) return;
+    const link = this.shown.find(({opener}) => opener === event.target) ?? this.opened;
+    const action = {
+      a: () => this.decide(link, link === this.opened ? link.retype.value : link.relation),
+      r: () => this.decide(link, REJECTED), u: () => this.decide(link, null),
+      ArrowDown: () => this.focus(this.step(link, 1), true), ArrowUp: () => this.focus(this.step(link, -1), true),
+    }[event.key];
+    if (!link || !action) return;
+    event.preventDefault();
+    action();
+  }
+}
+
+function reviewCard(summary, review, total) {
+  const view = new ReviewTable(summary, review);
+  const sampled = review.links.length === total ? "" :
+    `These are the ${grouped(review.least_certain)} least certain of ${grouped(total)} links, and a sample of ${
+      grouped(review.links.length - review.least_certain)} of the others. `;
+  return element("div.card.wide", {},
+    note(sampled, "Open a row to compare its nodes. Keys: A accepts, R rejects, U undoes, arrows move. ",
+      "Give the downloaded file to the next run with --links."),
+    element("div.controls", {}, view.search, view.relation, view.state, view.save, view.status),
+    element("div.scroll", {}, element("table.links", {},
+      element("thead", {}, element("tr", {}, view.heads)), view.body)),
+    element("div.controls", {}, view.earlier, view.later, view.place));
+}

@@ -1,0 +1,51 @@
+import pytest
+
+TRIPLE = "<urn:a> <urn:p> <urn:b> .\n"
+OWL_XML = """<?xml version="1.0"?>
+<Ontology xmlns="http://www.w3.org/2002/07/owl#" ontologyIRI="urn:o">
+  <Declaration><Class IRI="#A"/></Declaration>
+</Ontology>"""
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "advice"),
+    [
+        ("g.jsonld", '{"@id": "urn:a"}', "JSON-LD, which sameish does not read. Convert"),
+        ("g.ttl", '{"@context": {}}', "JSON-LD, which"),
+        ("g.hdt", "$HDT\x01", "hdt2rdf"),
+        ("g.owl", OWL_XML, "OWL/XML, which"),
+        ("g.owl", "Prefix(:=<urn:x:>)", "robot convert"),
+        ("g.owl", "@prefix : <urn:x:> .", "this is Turtle, not RDF/XML. Name it .ttl"),
+        ("g.nt", "@prefix : <urn:x:> .", "Name it .ttl"),
+        ("g.ttl", '<?xml version="1.0"?><rdf:RDF/>', "Name it .rdf"),
+        ("g.rdf", "<!DOCTYPE html><html>", "a web page"),
+        ("dump", TRIPLE, "--format"),
+    ],
+)
+def test_another_format_is_named_with_what_to_do(command, tmp_path, name, content, advice):
+    (tmp_path / name).write_text(content)
+    for job in ("infer", "match"):
+        assert advice in command(job, tmp_path / name, "-o", tmp_path / "out", status=2)
+
+
+def test_bad_lines_are_refused_or_counted(command, tmp_path):
+    lines = [f"<urn:a{i}> <urn:p> <urn:b> .\n" for i in range(100_000)]
+    bad = {2: "<urn:a b> <urn:p> <urn:b> .\n", 50_001: '<urn:a> <urn:p> "open .\n'}
+    bad |= {50_002: "<urn:a> <urn:p> <urn:half> oops\n", 100_000: "<urn:a> <urn:p>"}
+    (tmp_path / "g.nt").write_text("".join(bad.get(i, line) for i, line in enumerate(lines, 1)))
+    words = ["infer", tmp_path / "g.nt", "-o", tmp_path / "out.nt"]
+    said = command(*words, status=2)
+    assert "g.nt:2: " in said and "--skip-bad-lines" in said
+    assert "skipped 4 bad lines: 2, 50001, 50002, 100000" in command(*words, "--skip-bad-lines")
+    good = {line for i, line in enumerate(lines, 1) if i not in bad}
+    assert set((tmp_path / "out.nt").read_text().splitlines(keepends=True)) == good
+
+
+@pytest.mark.parametrize("name", ["g.nt", "g.nq", "g.ttl", "g.trig"])
+@pytest.mark.parametrize("labels", [("B1", "b1", "xb1"), ("b1", "B1", "genid1")])
+def test_distinct_blank_nodes_never_merge(summary_of, tmp_path, name, labels):
+    text = "".join(f'_:{label} <urn:p> "_:b1 [" . # "\n' for label in labels * 2)
+    unnamed = name.startswith("g.t")
+    (tmp_path / name).write_text(text + "[] <urn:p> 1 ." * unnamed)
+    counts = summary_of("inspect", tmp_path / name)["contents"][0]["counts"]
+    assert counts["blank nodes"] == counts["triples"] == 3 + unnamed

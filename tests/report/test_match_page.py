@@ -1,0 +1,86 @@
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import sameish
+
+
+@pytest.fixture(scope="module")
+def match(pgx):
+    def run(*more_links, **options):
+        links = [pgx / "known.ttl", *more_links]
+        return sameish.match(pgx / "graph.ttl", links=links, classes=":Relationship", **options)
+
+    return run
+
+
+def triples_of(result):
+    return set(result.links[["subject", "relation", "object"]].itertuples(index=False, name=None))
+
+
+@pytest.mark.parametrize("method", ["auto", "rgcn"])
+def test_the_page_draws_filters_and_sorts(open_report, assert_all_drawn, match, tmp_path, method):
+    links = match(method=method, output=tmp_path / "out").links
+    page = open_report(tmp_path / "out")
+    assert_all_drawn(page)
+    review = page.locator("#review")
+    confidence = review.locator("tr.link td").first
+    expect(confidence).to_have_text(f"{links['confidence'].min():.3f}")
+    review.get_by_role("button", name="confidence").click()
+    expect(confidence).to_have_text(f"{links['confidence'].max():.3f}")
+
+    review.get_by_label("Relation").select_option("sameAs")
+    review.get_by_label("Filter links").fill("CODEINE")
+    same = links[links["relation"] == "sameAs"]
+    found = (same["subject_label"] + same["object_label"] + same["reason"]).str.contains("codeine")
+    expect(review).to_contain_text(f" of {found.sum()}")
+    review.locator("tr.link").first.click()
+    expect(review.locator(".comparison .shaded", has_text="CYP2D6").first).to_be_visible()
+
+
+def test_decisions_survive_a_reload_and_steer_the_next_run(open_report, match, tmp_path):
+    first = match(output=tmp_path / "out")
+    page = open_report(tmp_path / "out")
+    review = page.locator("#review")
+    review.locator("tr.link button").first.press("Enter")
+    page.keyboard.press("a")
+    page.keyboard.press("r")
+    review.locator("tr.open").get_by_label("Relation").select_option("relatedMatch")
+    review.get_by_role("button", name="Accept").click()
+    page.keyboard.press("r")
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("u")
+    page.reload()
+    expect(review.get_by_role("status")).to_have_text("3 decided")
+    with page.expect_download() as download:
+        review.get_by_role("button", name="Download decisions").click()
+    decisions = tmp_path / download.value.suggested_filename
+    download.value.save_as(decisions)
+
+    shown = page.data["report"]["review"]
+    iris = [node["curie"].replace("ns1:", "http://example.org/pgx/") for node in shown["nodes"]]
+    decided = {(iris[one["from"]], one["relation"], iris[one["to"]]) for one in shown["links"][:3]}
+    assert decided <= triples_of(first)
+    with pytest.warns(match="too few known relatedMatch"):
+        second = match(decisions)
+    assert not decided & triples_of(second)
+    before, after = (result.summary["counts"] for result in (first, second))
+    assert after["rejected_links"] == 2
+    assert after["known_links"]["relatedMatch"] == before["known_links"]["relatedMatch"] + 1
+    assert sum(after["known_links"].values()) == sum(before["known_links"].values()) + 2
+
+
+def test_markup_and_formulas_stay_text(open_report, markup, people, tmp_path):
+    first, second = (pd.read_csv(people / name) for name in ("a.csv", "b.csv"))
+    first["name"] = '="' + markup + first["name"]
+    second[markup] = markup
+    sameish.match(first, second, output=tmp_path / "out")
+    page = open_report(tmp_path / "out")
+    page.locator("tr.link").first.click()
+    expect(page.locator(".comparison")).to_contain_text(f"{markup} {markup}")
+    page.keyboard.press("a")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download decisions").click()
+    assert page.locator("img").count() == 0
+    rows = pd.read_csv(download.value.path(), sep="\t", comment="#")
+    assert rows["subject_label"][0].startswith("'=\"" + markup)
