@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "io/layer_formats.hpp"
 #include "io/network_builder.hpp"
-#include "io/xml_limits.hpp"
+#include "io/xml_watch.hpp"
 
 namespace sameish {
 namespace {
@@ -51,7 +51,7 @@ Network read_graphml(const std::filesystem::path& path, Reading& reading) {
   TextStream stream(path, reading);
   std::string text;
   for (TextBlock block; !(block = stream.next()).text.empty();) text += block.text;
-  XmlLimits(stream.name()).check(text);
+  XmlWatch(stream.name()).check(text);
   pugi::xml_document document;
   const auto parsed =
       document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);

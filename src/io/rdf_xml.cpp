@@ -8,7 +8,7 @@
 
 #include "io/byte_stream.hpp"
 #include "io/rdf_file.hpp"
-#include "io/xml_limits.hpp"
+#include "io/xml_watch.hpp"
 
 namespace sameish {
 namespace {
@@ -42,20 +42,30 @@ class RaptorParser {
     const std::unique_ptr<raptor_uri, decltype(&raptor_free_uri)> base(
         raptor_new_uri(world_.get(), bytes_of(file_.base_iri)), raptor_free_uri);
     raptor_parser_parse_start(parser_.get(), base.get());
-    XmlLimits limits(stream.name());
-    for (bool first = true, ended = false; !ended; first = false) {
-      const std::string_view piece = stream.next();
-      if (first) require_own_format(file_, piece);
-      limits.check(piece);
-      ended = piece.empty();
-      const int failed =
-          raptor_parser_parse_chunk(parser_.get(), bytes_of(piece), piece.size(), ended ? 1 : 0);
-      if (error_) std::rethrow_exception(error_);
-      if (failed != 0) refuse_syntax(file_, line(nullptr), "the XML is not well formed");
+    XmlWatch watch(stream.name());
+    std::string_view piece = stream.next();
+    require_own_format(file_, piece);
+    for (; !piece.empty(); piece = stream.next()) {
+      std::size_t fed = 0;
+      for (auto& [offset, language] : watch.check(piece)) {
+        feed(piece.substr(fed, offset - fed), false);
+        fed = offset;
+        language_ = std::move(language);
+      }
+      feed(piece.substr(fed), false);
     }
+    feed({}, true);
   }
 
  private:
+  void feed(std::string_view bytes, bool is_end) {
+    if (bytes.empty() && !is_end) return;
+    const int failed =
+        raptor_parser_parse_chunk(parser_.get(), bytes_of(bytes), bytes.size(), is_end ? 1 : 0);
+    if (error_) std::rethrow_exception(error_);
+    if (failed != 0) refuse_syntax(file_, line(nullptr), "the XML is not well formed");
+  }
+
   /// Exceptions may not cross raptor's C frames, so the first one waits until it has returned.
   template <class Step>
   static void guarded(void* handle, const Step& step) {
@@ -98,10 +108,11 @@ class RaptorParser {
         return;
       }
       const raptor_term_literal_value& value = statement->object->value.literal;
-      self.graph_.attributes.push_back(
-          {from, by,
-           self.graph_.intern_literal(
-               {view(value.string), view(value.language), view(value.datatype)})});
+      // raptor leaves the language off the literals that are written as attributes.
+      const bool is_plain = value.language == nullptr && value.datatype == nullptr;
+      const Literal literal{view(value.string), is_plain ? self.language_ : view(value.language),
+                            view(value.datatype)};
+      self.graph_.attributes.push_back({from, by, self.graph_.intern_literal(literal)});
     });
   }
 
@@ -122,6 +133,7 @@ class RaptorParser {
   KnowledgeGraph& graph_;
   std::exception_ptr error_;
   std::size_t unnamed_ = 0;
+  std::string language_;
   std::unique_ptr<raptor_world, decltype(&raptor_free_world)> world_{raptor_new_world(),
                                                                      raptor_free_world};
   std::unique_ptr<raptor_parser, decltype(&raptor_free_parser)> parser_{nullptr,

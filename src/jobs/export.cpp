@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/text.hpp"
 #include "io/alignment.hpp"
@@ -59,8 +60,10 @@ std::size_t export_graph(const ExportOptions& options, Reading& reading) {
            "Export a result of match or, with --to graphml, one of cluster");
   }
   GraphMlTable edges{{{"weight", "double"}}, read_rows(options.result / "graph.tsv", 3, reading)};
-  // The table lists each edge from both ends.
-  std::erase_if(edges.rows, [](const auto& row) { return row[0] > row[1]; });
+  // An edge may be listed from both of its ends.
+  std::set<std::pair<std::string, std::string>> seen;
+  std::erase_if(edges.rows,
+                [&](const auto& row) { return !seen.emplace(std::minmax(row[0], row[1])).second; });
   write_graphml(options.output,
                 {{{"cluster", "int"}, {"confidence", "double"}},
                  read_rows(options.result / "clusters.tsv", 3, reading)},

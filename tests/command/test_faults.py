@@ -36,7 +36,7 @@ def quick(office, tmp_path):
 def endless(pgx, tmp_path):
     """A run that has begun to work on out."""
     words = ["match", pgx / "graph.ttl", "--links", pgx / "known.ttl", "--method", "rgcn"]
-    words += ["--epochs", 10**7, "--patience", 10**7, "-o", tmp_path / "out", "--force"]
+    words += ["--epochs", 10**6, "--patience", 10**6, "-o", tmp_path / "out", "--force"]
     runs = []
 
     def begin():

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 TRIPLE = "<urn:a> <urn:p> <urn:b> .\n"
@@ -49,3 +51,16 @@ def test_distinct_blank_nodes_never_merge(summary_of, tmp_path, name, labels):
     (tmp_path / name).write_text(text + "[] <urn:p> 1 ." * unnamed)
     counts = summary_of("inspect", tmp_path / name)["contents"][0]["counts"]
     assert counts["blank nodes"] == counts["triples"] == 3 + unnamed
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_xml_lang_reaches_attributes_within_its_scope(command, tmp_path, encoding):
+    node = """<x:C rdf:about="urn:a" x:p="1 fr" xml:lang = 'fr'><!-- <a xml:lang="no"> -->
+      <x:p xml:lang="">2 none</x:p><x:q rdf:resource="urn:b" xml:lang="de" x:p="3 de"/>
+      <x:p>4 fr</x:p></x:C><x:C rdf:about="urn:b" x:p="5 none"/>"""
+    spaces = 'xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:x="urn:x:"'
+    (tmp_path / "g.rdf").write_text(f"<rdf:RDF {spaces}>{node * 3000}</rdf:RDF>", encoding)
+    command("infer", tmp_path / "g.rdf", "-o", tmp_path / "g.nt")
+    literals = re.findall(r'"\d (\w+)"@?(\w*)', (tmp_path / "g.nt").read_text())
+    assert len(literals) == 5
+    assert all(said == (tag or "none") for said, tag in literals)

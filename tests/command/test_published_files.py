@@ -6,6 +6,7 @@ import tarfile
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
+import h5py
 import networkx as nx
 import numpy as np
 import pyoxigraph as ox
@@ -14,7 +15,7 @@ import scipy.io
 import scipy.sparse as sp
 
 # Invalid files that are read all the same, as docs/inputs.md lists them.
-TOLERATED = r"bad-numeric-escape-\d+|rdf-ns-prefix-confusion"
+TOLERATED = r"bad-numeric-escape-\d+|rdfms-abouteach"
 
 
 def canonical(text, syntax):
@@ -95,7 +96,7 @@ def test_networks(summary_of, formats, name):
     assert counts["edges"] == sum(len(ends) == 2 for _, ends in edges)
 
 
-@pytest.mark.parametrize("name", ["NGs.mat", "Movies.mat", "webKB_texas_2.mat"])
+@pytest.mark.parametrize("name", ["NGs.mat", "Movies.mat"])
 def test_matlab_views(summary_of, formats, name):
     variables = scipy.io.loadmat(formats / name)
     for key, value in variables.items():
@@ -106,3 +107,15 @@ def test_matlab_views(summary_of, formats, name):
             assert [sorted([rows["count"], columns["count"]]) for rows, columns in sides] == shapes
             return
     pytest.fail("no cell array of views")
+
+
+def test_matlab_in_hdf5(summary_of, formats):
+    path = formats / "webKB_texas_2.mat"
+    with h5py.File(path) as file:
+        view, network = file[file["data"][0, 0]][()], file["W"]
+        graph = sp.csc_array((network["data"][()], network["ir"][()], network["jc"][()]))
+    counts = summary_of("inspect", "--view", path)["contents"][0]["counts"]
+    assert (counts["rows"], counts["columns"]) == view.shape
+    assert counts["non-zero cells"] == np.count_nonzero(view)
+    counts = summary_of("inspect", path, "--variable", "W")["contents"][0]["counts"]
+    assert (counts["nodes"], counts["edges"]) == (len(view), sp.triu(graph + graph.T, 1).nnz)

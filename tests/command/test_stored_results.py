@@ -1,4 +1,7 @@
-"""Folders that earlier releases wrote. They are never regenerated: a new format adds new ones."""
+"""Folders that earlier releases wrote. They are never regenerated: a new format adds new ones.
+
+Their report.html, which nothing reads back, is cut to a line.
+"""
 
 import json
 import shutil

@@ -129,7 +129,7 @@ TEST(RdfReader, NamesTheLineOfTheFirstError) {
                       "xmlns:rdf='http://www.w3.org/1999/02/"
                       "22-rdf-syntax-ns#'>\n<rdf:Description>\n</rdf:RDF>"),
               HasSubstr("d.rdf:3: not valid RDF/XML"));
-  EXPECT_THAT(message("e.jsonld", "{}"), HasSubstr("--format"));
+  EXPECT_THAT(message("e.data", "{}"), HasSubstr("--format"));
   for (const std::string name : {"cut.nt", "cut.nq", "cut.ttl", "cut.trig"}) {
     for (const std::string end :
          {"<urn:x:a> <urn:x:p>", "<urn:x:a> <urn:x:p> <urn:x:b>", "<urn:x", "oops", "} more\n"}) {

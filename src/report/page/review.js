@@ -1,6 +1,6 @@
 // The table of links, in which a curator compares two nodes and decides.
 
-const RELATIONS = ["sameAs", "closeMatch", "relatedMatch", "related", "broadMatch", "narrowMatch"];
+const RETYPES = ["sameAs", "closeMatch", "relatedMatch", "related", "broadMatch", "narrowMatch"];
 const PAGE_ROWS = 15;
 
 /** The facts of two nodes side by side: those that they share first. */
@@ -108,7 +108,7 @@ class ReviewTable {
       element("td.tight", {}, link.relation), element("td", {}, link.object.label),
       element("td.aside", {}, link.reason), element("td.tight", {}, sign[verdict] ?? ""));
     if (!isOpen) return [row];
-    const retype = chooser("Relation", RELATIONS, () => {});
+    const retype = chooser("Relation", RETYPES, () => {});
     retype.value = verdict === "retyped" ? this.decisions.get(link) : link.relation;
     const controls = element("div.controls", {}, retype,
       button("Accept", () => this.decide(link, retype.value)), button("Reject", () => this.decide(link, REJECTED)),

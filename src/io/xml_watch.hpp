@@ -1,25 +1,34 @@
-// Watches XML on its way to a parser, for what would cost that far more than the file's size.
+// Watches XML on its way to a parser, for what would cost that far more than the file's size, and
+// for the xml:lang that is in scope.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sameish {
 
-class XmlLimits {
+class XmlWatch {
  public:
-  explicit XmlLimits(std::string file) : file_(std::move(file)) {}
+  explicit XmlWatch(std::string file) : file_(std::move(file)) {}
+
+  struct LanguageChange {
+    std::size_t offset;  ///< It holds for the tags that end at this byte or later.
+    std::string language;
+  };
 
   /// Takes the file's bytes in order. Refuses elements that nest too deep, and entities that could
   /// expand too far.
-  void check(std::string_view bytes);
+  std::vector<LanguageChange> check(std::string_view bytes);
 
  private:
   enum class State { text, opened, tag, declaration, quoted, skipping };
 
   void take(char letter);
   void take_in_markup(char letter);
+  void end_quote();
+  void end_tag();
   void count_reference();
 
   std::string file_;
@@ -31,9 +40,15 @@ class XmlLimits {
   State state_ = State::text;
   State markup_ = State::tag;  ///< What the quoted text stands in.
   std::string_view closer_;    ///< Of what is skipped.
-  std::uint32_t recent_ = 0;   ///< The last four letters.
+  std::uint64_t recent_ = 0;   ///< The last eight letters.
   char quote_ = 0;
   std::size_t depth_ = 0;
+  bool in_end_tag_ = false;
+
+  bool in_language_ = false;  ///< From the attribute's name to the end of its value.
+  std::vector<std::pair<std::size_t, std::string>> languages_;  ///< With their depths.
+  std::size_t offset_ = 0;
+  std::vector<LanguageChange> changes_;
 
   std::size_t value_length_ = 0;
   std::size_t value_references_ = 0;
