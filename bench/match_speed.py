@@ -1,0 +1,88 @@
+"""Times `sameish match` beside PyTorch on the same threads, and `--only` beside a full run.
+
+pip install rdflib torch
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import torch
+from match import sameish
+from match_tasks import DATA, DBP, ROOT, TASKS, Task, lines_of, written
+from match_torch import Graphs, encoder_step_seconds, propagate
+
+STEPS = 7
+
+
+def read_graphs() -> tuple[Graphs, torch.Tensor]:
+    """Also returns the test links."""
+    nodes: dict[str, int] = {}
+    predicates: dict[str, int] = {}
+    arcs, sizes = [], []
+    for side in "ab":
+        for line in lines_of(DATA / DBP / f"{side}.nt.gz"):
+            subject, predicate, object_ = line.split()[:3]
+            head, tail = (nodes.setdefault(name, len(nodes)) for name in (subject, object_))
+            relation = 2 * predicates.setdefault(predicate, len(predicates))
+            arcs += [(head, relation, tail), (tail, relation + 1, head)]
+        sizes.append(len(nodes))
+    known, test = (
+        torch.tensor([sorted(nodes[end] for end in line.split()[:3:2]) for line in lines_of(path)])
+        for path in (DATA / DBP / "train.nt.gz", DATA / DBP / "test.nt.gz")
+    )
+    heads, relations, tails = torch.tensor(arcs).T.contiguous()
+    return Graphs(heads, relations, tails, sizes[0], known), test
+
+
+def row(what: str, ours: float, other: float, note: str = "") -> None:
+    print(f"| {what} | {ours:.3g} | {other:.3g} | {other / ours:.1f} | {note} |", flush=True)
+
+
+def seconds_of(task: Task, folder: Path, *flags: str | Path) -> float:
+    summary = sameish("match", *task.arguments, *flags, "-o", folder / "out", "--force")
+    return summary["seconds"]["total"]
+
+
+def against_propagation(folder: Path) -> None:
+    began = time.perf_counter()
+    graphs, test = read_graphs()
+    partners = propagate(graphs, test[:, 0], test[torch.randperm(len(test)), 1])
+    peer, peer_hits = time.perf_counter() - began, (partners == test[:, 1]).float().mean()
+    task = TASKS["dbp-closed"](folder)
+    ours = seconds_of(task, folder)
+    hits = sameish("evaluate", folder / "out", task.gold)["links"]["all"]["open"]["recall"]
+    row("whole run; propagation in PyTorch", ours, peer, f"Hits@1 {hits:.3f}; {peer_hits:.3f}")
+
+
+def against_encoder(folder: Path) -> None:
+    graphs, _ = read_graphs()
+    arcs = torch.stack([graphs.heads, graphs.relations, graphs.tails], 1)
+    arcs.int().numpy().tofile(folder / "arcs")
+    graphs.known[:1024].int().numpy().tofile(folder / "pairs")
+    words = [ROOT / "build/bench_encoder_steps", folder, graphs.first_side, STEPS]
+    ours = json.loads(subprocess.check_output(list(map(str, words))))["step_seconds"]
+    row("a step of `--thorough`; in PyTorch", ours, encoder_step_seconds(graphs, STEPS))
+
+
+def against_full_run(folder: Path) -> None:
+    for name in ("pgx", "dbp-open", "musicbrainz"):
+        task = TASKS[name](folder)
+        nodes = list(dict.fromkeys(line.split()[0] for line in lines_of(task.gold)))[:300]
+        only = seconds_of(task, folder, "--only", written(folder / "only.txt", nodes))
+        row(f"`--only` 300 nodes of {name}; all", only, seconds_of(task, folder))
+
+
+if __name__ == "__main__":
+    if not DATA.exists():
+        sys.exit(f"Skipped: {DATA} is absent. Set SAMEISH_DATA.")
+    torch.set_num_threads(len(os.sched_getaffinity(0)))
+    torch.manual_seed(0)
+    print("| ours; the other | ours, s | the other, s | ratio | |\n|---|--:|--:|--:|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in (against_propagation, against_encoder, against_full_run):
+            part(Path(scratch))
