@@ -14,6 +14,7 @@ import os
 import subprocess
 import tempfile
 import time
+import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -181,6 +182,24 @@ class Benchmark:
                 note=note,
             )
 
+    def matching(self) -> None:
+        """The links of a fifth of the targets are hidden."""
+        folder = self.generated(self.scale)
+        links = subprocess.check_output(["zstd", "-dc", folder / "links.nt.zst"]).splitlines(True)
+        parts: list[list[bytes]] = [[], []]
+        for link in links:
+            parts[any(zlib.crc32(end) % 5 == 0 for end in link.split()[:3:2])].append(link)
+        known, hidden, result = (self.folder / name for name in ("known.nt", "hidden.nt", "match"))
+        known.write_bytes(b"".join(parts[0]))
+        hidden.write_bytes(b"".join(parts[1]))
+        target_class = json.loads((folder / "summary.json").read_text())["class"]
+        words = [folder / "graph.nt.zst", "--links", known, "--class", target_class, "-o", result]
+        ours = self.sameish("match", *words)
+        scores = self.sameish("evaluate", result, hidden)["links"]
+        note = ", ".join(f"{name} {score['complete']['f1']:.2f}" for name, score in scores.items())
+        seconds, memory = ours["seconds"]["total"], ours["peak_memory_bytes"]
+        self.row("`match`", seconds, memory, note=f"complete F1: {note}")
+
     def on_points(self, count: int, stage: str, threads: int) -> tuple[Json, np.ndarray]:
         random = np.random.default_rng(0)
         centres = random.normal(size=(100, 16))
@@ -236,7 +255,7 @@ def versus(peer: str, peer_seconds: float, seconds: float) -> str:
 
 
 def main() -> None:
-    parts = ["reading", "training", "studies", "quadratic", "against_pytorch"]
+    parts = ["reading", "training", "studies", "matching", "quadratic", "against_pytorch"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

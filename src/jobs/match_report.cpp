@@ -119,6 +119,15 @@ std::vector<LinkCounts> count_links(std::span<const NewLink> links) {
   return counts;
 }
 
+/// Most targets are alone, and would hide the clusters.
+std::vector<std::uint32_t> targets_worth_mapping(const Labels& clusters) {
+  std::vector<std::uint32_t> targets = indices_below(clusters.size());
+  const SparseRows<std::uint32_t> members = members_by_label(clusters);
+  std::erase_if(targets,
+                [&](std::uint32_t target) { return members.row(clusters[target]).size() < 2; });
+  return targets.empty() ? indices_below(clusters.size()) : targets;
+}
+
 Matrix embedded_points(const MatchResult& result, std::span<const std::uint32_t> rows) {
   Matrix points(result.nodes.size(), result.embedding.size() / result.nodes.size());
   std::ranges::copy(result.embedding, points.values().begin());
@@ -130,8 +139,10 @@ Matrix embedded_points(const MatchResult& result, std::span<const std::uint32_t>
 void add_match_report(const MatchingTask& task, const MatchResult& result, Run& run,
                       Report& report) {
   const Random random(run.options().seed);
-  const std::vector<std::uint32_t> mapped =
-      sample_by_cluster(result.clusters, kMostMappedNodes, random);
+  const std::vector<std::uint32_t> worthy = targets_worth_mapping(result.clusters);
+  const std::vector<std::uint32_t> mapped = select(
+      worthy,
+      sample_by_cluster(renumbered(select(result.clusters, worthy)), kMostMappedNodes, random));
   const std::vector<const NewLink*> reviewed = links_to_review(result.links);
   std::vector<std::uint32_t> shown = mapped;
   for (const NewLink* link : reviewed) shown.insert(shown.end(), {link->from, link->to});
@@ -139,7 +150,7 @@ void add_match_report(const MatchingTask& task, const MatchResult& result, Run& 
                         same_groups(task, result));
 
   NodeMap& map = report.maps.emplace_back();
-  map.total = result.nodes.size();
+  map.total = worthy.size();
   for (const std::uint32_t target : mapped) {
     map.names.push_back(result.nodes[target]);
     map.labels.push_back(facts.label(task.targets[target]));

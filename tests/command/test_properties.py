@@ -2,11 +2,13 @@
 
 import csv
 import hashlib
+import itertools
 import random
 import re
 from xml.etree import ElementTree
 
 import networkx as nx
+import owlrl
 import pytest
 import rdflib
 from rdflib import OWL, RDF, RDFS
@@ -45,6 +47,37 @@ def test_rdf_reads_back_and_inference_is_idempotent(command, tmp_path, seed):
     command("infer", tmp_path / "once.nt", "-o", tmp_path / "twice.nt")
     once, twice = (rdflib.Graph().parse(tmp_path / name) for name in ("once.nt", "twice.nt"))
     assert isomorphic(once, twice)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_inference_draws_the_conclusions_of_owlrl(command, tmp_path, seed):
+    draw, graph = random.Random(seed), rdflib.Graph()
+    things, classes, predicates = (
+        [rdflib.URIRef(f"urn:{kind}:{i}") for i in range(8)] for kind in ("thing", "class", "p")
+    )
+    for count, *choices in [
+        (12, things, predicates, things),
+        (5, things, [RDF.type], classes),
+        (2, things, [OWL.sameAs], things),
+        (6, classes, [RDFS.subClassOf, RDFS.subClassOf, OWL.equivalentClass], classes),
+        (5, predicates, [RDFS.subPropertyOf, OWL.inverseOf], predicates),
+        (1, predicates, [RDF.type], [OWL.SymmetricProperty]),
+    ]:
+        for _ in range(count):
+            graph.add(tuple(map(draw.choice, choices)))
+    graph.serialize(tmp_path / "g.ttl")
+    command("infer", tmp_path / "g.ttl", "-o", tmp_path / "closed.nt")
+    ours = rdflib.Graph().parse(tmp_path / "closed.nt")
+    owlrl.DeductiveClosure(owlrl.OWLRL_Semantics).expand(graph)
+
+    def kept(node):
+        return ours.value(node, OWL.sameAs) or ours.value(node, OWL.equivalentClass) or node
+
+    for s, p, o in [
+        *itertools.product(things, predicates, things),
+        *itertools.product(things, [RDF.type], classes),
+    ]:
+        assert ((kept(s), p, kept(o)) in ours) == ((s, p, o) in graph), (s, p, o)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -100,7 +100,7 @@ TEST(Sssom, KeepsNegatedRowsApartAndRefusesUnknownPrefixes) {
                     header + "x:a\tx:b\tskos:exactMatch\nx:a\tx:c\tskos:exactMatch\tNot\n"),
       reading);
   EXPECT_EQ(read.links.size(), 1);
-EXPECT_EQ(read.rejected.size(), 1);
+  EXPECT_EQ(read.rejected.size(), 1);
   EXPECT_TRUE(read.exact_match);
   EXPECT_THAT(refusal([&] {
                 read_links(scratch.write("b.tsv", header + "y:a\tx:b\towl:sameAs\n"), reading);

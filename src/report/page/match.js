@@ -37,7 +37,7 @@ function expectationCard(summary) {
     `Measured on ${counted(summary.held_out_links, "known link")} that the run held out.` :
     "By the confidences alone, since no known links could be held out.";
   return card(title, note(basis, ` This run's threshold is ${summary.options.threshold}.`),
-    lineChart({lines: [line("precision", 0), line("recall", 1)], x: "threshold", y: "share", scales: {y: {min: 0, max: 1}}}));
+    lineChart({lines: [line("precision", 0), line("recall", 1)], x: "threshold", y: "share", scales: {y: {suggestedMin: 0.9, max: 1}}}));
 }
 
 function trainingCard(curve) {
@@ -54,7 +54,7 @@ function showMatch(summary, report) {
   const own = summary.expected?.find(({threshold}) => threshold === summary.options.threshold);
   addOverview(summary, {
     targets: summary.counts.targets, "known links": knownLinks(summary), "new links": newLinks,
-    ...(own ? {"expected precision": decimal(own.precision), "expected recall": decimal(own.recall)} : {}),
+    ...(own ? {"expected precision": decimal(own.precision, 3), "expected recall": decimal(own.recall, 3)} : {}),
     method: summary.options.method,
   });
   addSection("Links",
@@ -62,7 +62,7 @@ function showMatch(summary, report) {
       relationTable(summary)),
     expectationCard(summary));
   if (newLinks > 0) addSection("Review", reviewCard(summary, report.review, newLinks));
-  const map = mapCard(report.maps[0], "targets");
+  const map = mapCard(report.maps[0], report.maps[0].total < summary.counts.targets ? "targets that are not alone" : "targets");
   if (summary.options.method === "auto") map.firstChild.append(" Alike here means sharing rare neighbours and words.");
   addSection("Map", map);
   addSection("Clusters", card("Cluster sizes", note("Of the targets that are the same, known links included."),

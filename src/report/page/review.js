@@ -5,10 +5,15 @@ const PAGE_ROWS = 15;
 
 /** The facts of two nodes side by side: those that they share first. */
 function comparison({subject, object}, texts) {
+  // Values that read alike count as shared too.
+  const keysByText = new Map();
   const byKey = ({facts}) => {
     const found = new Map();
     for (let i = 0; i < facts.length; i += 3) {
-      found.set(facts[i + 2], [...found.get(facts[i + 2]) ?? [], [texts[facts[i]], texts[facts[i + 1]]]]);
+      const [predicate, value] = [texts[facts[i]], texts[facts[i + 1]]];
+      const key = keysByText.get(value.toLowerCase()) ?? facts[i + 2];
+      keysByText.set(value.toLowerCase(), key);
+      found.set(key, [...found.get(key) ?? [], [predicate, value]]);
     }
     return found;
   };
