@@ -55,8 +55,11 @@ double MirrorTrainer::compare(std::span<const Pair> queries, std::span<const std
     const float stride = push / static_cast<float>(options_.rivals);
     float ahead = stride * static_cast<float>(random.fork(query).uniform());
     for (std::size_t rival = 0; rival < weights.size(); ++rival) {
-      if (weights[rival] < stride && (ahead -= weights[rival]) > 0) continue;
-      if (weights[rival] < stride) ahead += stride;
+      if (weights[rival] < stride) {
+        ahead -= weights[rival];
+        if (ahead > 0) continue;
+        ahead += stride;
+      }
       found[query].push_back({side[rival], node, std::max(stride, weights[rival]) / (pull + push)});
     }
   });

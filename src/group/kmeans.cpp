@@ -81,7 +81,7 @@ struct Merger {
 /// Each cluster with the partner that costs least, the cheapest first.
 std::vector<Merger> cheapest_mergers(const Matrix& centres,
                                      const SparseRows<std::uint32_t>& members) {
-  std::vector<Merger> mergers(centres.rows(), {kInfinity, 0, 0});
+  std::vector<Merger> mergers(centres.rows(), {std::numeric_limits<double>::infinity(), 0, 0});
   for_each_distances(centres, centres, [&](std::size_t a, auto distances) {
     const auto own = static_cast<double>(members.row(a).size());
     for (std::size_t b = 0; b < distances.size(); ++b) {

@@ -108,8 +108,10 @@ void XmlWatch::count_reference() {
   if (state_ == State::quoted && markup_ == State::declaration) {
     if (++value_references_ > 1)
       refuse({file_, line_}, "this entity holds several references, and one is the limit", kRemedy);
-  } else if ((expanded_ += longest_plain_ + all_referring_) >
-             kAlwaysExpanded + kMostExpansion * bytes_) {
+    return;
+  }
+  expanded_ += longest_plain_ + all_referring_;
+  if (expanded_ > kAlwaysExpanded + kMostExpansion * bytes_) {
     refuse({file_, line_},
            fmt::format("its entities could make the file over {} times as long, which is the limit",
                        kMostExpansion),

@@ -296,6 +296,7 @@ void AutoMatcher::rank_candidates(std::span<const Candidate> candidates,
                                   MatchResult& result) const {
   if (task_.options.top == 0) return;
   std::vector<Pair> chosen;
+  chosen.reserve(result.links.size());
   for (const NewLink& link : result.links)
     chosen.push_back(ends_of({link.from, link.to, link.relation}));
   sort_pairs(chosen);

@@ -122,6 +122,7 @@ Choice choose_links(std::vector<Candidate> candidates, const Constraints& constr
     return candidate.link.relation != Relation::same_as && groups.together(candidate.link);
   });
   std::vector<Link> direct;
+  direct.reserve(choice.links.size());
   for (const Candidate& candidate : choice.links) direct.push_back(candidate.link);
   std::ranges::sort(direct);
   std::erase_if(choice.implied, [&](const Candidate& candidate) {

@@ -20,7 +20,8 @@ class GrowthLimit {
   explicit GrowthLimit(std::size_t triples) : most_(std::max(kAlwaysAllowed, kTimes * triples)) {}
 
   void add(std::size_t triples) {
-    if ((added_ += triples) <= most_) return;
+    added_ += triples;
+    if (added_ <= most_) return;
     refuse(
         fmt::format("inference would add more than {} triples, the limit for a graph of this size",
                     most_),
