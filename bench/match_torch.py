@@ -61,7 +61,7 @@ def propagate(graphs: Graphs, left: Tensor, right: Tensor, rounds: int = 3) -> T
             (torch.sparse_coo_tensor(places, column, (n, r)).to_sparse_csr() @ relations)[asked]
             for column in neighbours.T
         ]
-        codes = normalize(torch.cat(products, 1))
+        codes = normalize(torch.cat([nodes[asked], normalize(torch.cat(products, 1))], 1))
         scores, columns = (codes[: len(left)] @ codes[len(left) :].T).topk(100)
         weights = torch.exp((scores - scores.max()) / 0.02)
         for _ in range(15):

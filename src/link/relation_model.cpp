@@ -44,6 +44,8 @@ class RelationModel {
         progress_(progress),
         linked_(task.asked.size()),
         teaching_(task.asked.size()) {
+    const auto asked = static_cast<std::size_t>(std::ranges::count(task.asked, true));
+    if (asked < task.targets) thrift_ = std::clamp<std::size_t>(kMostTeachers / (asked + 1), 1, 4);
     std::vector<Item> nodes;
     for (Item item = 0; item < task.targets; ++item) {
       linked_[item] = teaching_[item] = task.known.has_link(item);
@@ -51,11 +53,11 @@ class RelationModel {
     }
     random_.fork(0).shuffle(nodes);
     const auto held =
-        static_cast<std::ptrdiff_t>(std::min(kMostHeldOut, nodes.size() / kHeldOutOneIn));
+        static_cast<std::ptrdiff_t>(std::min(kMostHeldOut / thrift_, nodes.size() / kHeldOutOneIn));
     held_out_.assign(nodes.begin(), nodes.begin() + held);
     for (const Item item : held_out_) teaching_[item] = false;
     teachers_.assign(nodes.begin() + held, nodes.end());
-    teachers_.resize(std::min(kMostTeachers, teachers_.size()));
+    teachers_.resize(std::min(kMostTeachers / thrift_, teachers_.size()));
   }
 
   RelationFindings find() {
@@ -172,12 +174,12 @@ class RelationModel {
     std::array<Examples, 2> examples;
     auto& [whether, which] = examples;
     for (std::vector<Pair>& pairs : met)
-      whether.draw(std::move(pairs), kMostPairsOfAKind, true, random_.fork(1));
+      whether.draw(std::move(pairs), kMostPairsOfAKind / thrift_, true, random_.fork(1));
     for (const std::vector<Pair>& pairs : links) {
       // The teachers alone may have met no link of a rare relation.
       whether.draw(pairs, std::min(kMostLinksOfARelation, whether.pairs.size() / 100), false,
                    random_.fork(2));
-      which.draw(pairs, kMostLinksOfARelation, true, random_.fork(3));
+      which.draw(pairs, kMostLinksOfARelation / thrift_, true, random_.fork(3));
     }
     if (which.pairs.empty() || whether.pairs.empty()) return false;
 
@@ -276,6 +278,7 @@ class RelationModel {
   const RelationTask& task_;
   Random random_;
   const OnProgress& progress_;
+  std::size_t thrift_ = 1;  ///< A run for a few nodes learns from so many times fewer examples.
   std::vector<bool> linked_;
   std::vector<bool> teaching_;  ///< Linked, and not held out.
   std::vector<Item> teachers_;  ///< Those of them whose candidates are the examples.

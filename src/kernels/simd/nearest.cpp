@@ -65,6 +65,16 @@ struct Shortlist {
   }
 };
 
+float distance_between(std::span<const float> a, std::span<const float> b) {
+  Vector sum = zero();
+  std::size_t at = 0;
+  for (; at + kLanes <= a.size(); at += kLanes) {
+    const Vector difference = hn::Sub(load(&a[at]), load(&b[at]));
+    sum = hn::MulAdd(difference, difference, sum);
+  }
+  return sum_of(sum) + static_cast<float>(squared_distance(a.subspan(at), b.subspan(at)));
+}
+
 void scan(const Matrix& queries, const Panels& panels, std::size_t capacity,
           std::span<Shortlist> lists) {
   const std::size_t depth = queries.columns();
@@ -108,7 +118,7 @@ void nearest_rows(const Matrix& queries, const Matrix& items, std::size_t k, Nei
     for (std::size_t query = begin; query < end; ++query) {
       std::vector<Neighbour>& kept = lists[query - begin].heap;
       for (auto& [distance, item] : kept) {
-        distance = static_cast<float>(squared_distance(queries.row(query), items.row(item)));
+        distance = distance_between(queries.row(query), items.row(item));
       }
       std::partial_sort_copy(kept.begin(), kept.end(), found + query * k, found + (query + 1) * k);
     }
