@@ -26,11 +26,13 @@ SparseRows<std::uint32_t> by_nearest_centre(Backend backend, const Matrix& point
   });
 }
 
-Cells make_cells(Backend backend, const Matrix& points, Random random) {
+std::size_t root_of(std::size_t count) {
+  return static_cast<std::size_t>(std::sqrt(static_cast<double>(count)));
+}
+
+Cells make_cells(Backend backend, const Matrix& points, std::size_t count, Random random) {
   constexpr std::size_t kSamplePerCell = 32;
   constexpr int kRounds = 3;
-  const auto count =
-      static_cast<std::size_t>(std::sqrt(static_cast<double>(points.rows())) / 2) + 1;
   std::vector<std::uint32_t> order = indices_below(points.rows());
   random.shuffle(order);
   order.resize(std::min(order.size(), kSamplePerCell * count));
@@ -85,14 +87,18 @@ SparseRows<Neighbour> nearest_in_cells(Backend backend, const Matrix& queries, c
                                        std::size_t k, std::size_t probes, Random random) {
   if (std::min(queries.rows(), items.rows()) < 64 * probes * probes)
     return nearest_rows(backend, queries, items, k);
-  return search_cells(backend, items, make_cells(backend, items, random), queries, k, probes);
+  // Cells stop growing, until choosing among them would cost more than searching them.
+  constexpr std::size_t kCellSize = 320;
+  const std::size_t root = root_of(items.rows());
+  const std::size_t count = std::clamp(items.rows() / kCellSize, root / 2 + 1, 2 * root);
+  return search_cells(backend, items, make_cells(backend, items, count, random), queries, k, probes);
 }
 
 FoundNeighbours find_neighbours(Backend backend, const Matrix& points,
                                 const NeighbourSearch& search, Random random,
                                 const OnProgress& progress) {
   const Cells cells = points.rows() > search.most_exact_points
-                          ? make_cells(backend, points, random.fork(0))
+                          ? make_cells(backend, points, root_of(points.rows()) / 2 + 1, random.fork(0))
                           : Cells();
   const auto at_effort = [&](std::span<const std::uint32_t> wanted, std::size_t effort) {
     const Matrix queries = points.select_rows(wanted);

@@ -65,14 +65,20 @@ struct Shortlist {
   }
 };
 
+/// Summed in double precision, so that every back end rounds to the same float.
 float distance_between(std::span<const float> a, std::span<const float> b) {
-  Vector sum = zero();
+  const hn::ScalableTag<double> doubles;
+  const hn::Rebind<float, decltype(doubles)> floats;
+  const std::size_t lanes = hn::Lanes(doubles);
+  auto sum = hn::Zero(doubles);
   std::size_t at = 0;
-  for (; at + kLanes <= a.size(); at += kLanes) {
-    const Vector difference = hn::Sub(load(&a[at]), load(&b[at]));
+  for (; at + lanes <= a.size(); at += lanes) {
+    const auto difference = hn::Sub(hn::PromoteTo(doubles, hn::LoadU(floats, &a[at])),
+                                    hn::PromoteTo(doubles, hn::LoadU(floats, &b[at])));
     sum = hn::MulAdd(difference, difference, sum);
   }
-  return sum_of(sum) + static_cast<float>(squared_distance(a.subspan(at), b.subspan(at)));
+  return static_cast<float>(hn::GetLane(hn::SumOfLanes(doubles, sum)) +
+                            squared_distance(a.subspan(at), b.subspan(at)));
 }
 
 void scan(const Matrix& queries, const Panels& panels, std::size_t capacity,
