@@ -91,15 +91,17 @@ SparseRows<Neighbour> nearest_in_cells(Backend backend, const Matrix& queries, c
   constexpr std::size_t kCellSize = 320;
   const std::size_t root = root_of(items.rows());
   const std::size_t count = std::clamp(items.rows() / kCellSize, root / 2 + 1, 2 * root);
-  return search_cells(backend, items, make_cells(backend, items, count, random), queries, k, probes);
+  return search_cells(backend, items, make_cells(backend, items, count, random), queries, k,
+                      probes);
 }
 
 FoundNeighbours find_neighbours(Backend backend, const Matrix& points,
                                 const NeighbourSearch& search, Random random,
                                 const OnProgress& progress) {
-  const Cells cells = points.rows() > search.most_exact_points
-                          ? make_cells(backend, points, root_of(points.rows()) / 2 + 1, random.fork(0))
-                          : Cells();
+  const Cells cells =
+      points.rows() > search.most_exact_points
+          ? make_cells(backend, points, root_of(points.rows()) / 2 + 1, random.fork(0))
+          : Cells();
   const auto at_effort = [&](std::span<const std::uint32_t> wanted, std::size_t effort) {
     const Matrix queries = points.select_rows(wanted);
     const SparseRows<Neighbour> with_self =
