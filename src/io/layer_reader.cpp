@@ -274,7 +274,7 @@ std::variant<Network, std::vector<FeatureTable>> read_network_or_views(const fs:
                                                                        const LayoutOptions& layout,
                                                                        Reading& reading) {
   const Format format = format_of(path, reading);
-  if (format == Format::matlab) {
+  if (format == Format::matlab && layout.variables.empty()) {
     std::vector<FeatureTable> all;
     for (MatlabVariable& variable : read_matlab(path, reading)) {
       for (FeatureTable& matrix : variable.matrices)
@@ -287,14 +287,16 @@ std::variant<Network, std::vector<FeatureTable>> read_network_or_views(const fs:
     TableReader table(path, reading);
     if (is_edge_list(table, layout)) return read_edge_list(table, path, layout, reading);
     views = alone(read_feature_table(table, layout, reading), path, layout.transpose);
-  } else if (format == Format::npy || format == Format::matrix_market) {
+  } else if (format == Format::npy || format == Format::matrix_market || format == Format::matlab) {
     views = read_views(path, layout, reading);
   } else {
     return read_network(path, layout, reading);
   }
   const auto is_negative = [](const SparseEntry& entry) { return entry.value < 0; };
-  if (!is_square(views[0]) || std::ranges::any_of(views[0].values.entries, is_negative))
-    return views;
+  const auto is_adjacency = [&](const FeatureTable& matrix) {
+    return is_square(matrix) && std::ranges::none_of(matrix.values.entries, is_negative);
+  };
+  if (!std::ranges::all_of(views, is_adjacency)) return views;
   return network_of(std::move(views));
 }
 
