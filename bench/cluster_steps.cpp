@@ -24,7 +24,8 @@ void measure(const char* graph_file, const char* start_file, std::size_t steps) 
   const auto quantised = objective.at(start, choose_landmarks(exact.embedding, {}, Random(0)));
   const Stopwatch watch;
   embed_contrastive(Backend::simd, graph, start,
-                    {.gamma = {}, .steps = steps, .most_exact_nodes = start.rows()}, Random(0));
+                    {.gamma = {}, .steps = steps, .exact_nodes_per_landmark = start.rows()},
+                    Random(0));
   fmt::print(R"({{"exact": {}, "landmarks": {}, "step_seconds": {}}})", to_json(exact.terms),
              to_json(quantised.terms), watch.seconds() / static_cast<double>(steps + 1));
 }

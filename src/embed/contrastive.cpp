@@ -113,7 +113,7 @@ ContrastiveEmbedding embed_contrastive(Backend backend, SparseMatrix graph, cons
   constexpr std::size_t kStepsPerRefresh = 10;
   const std::size_t nodes = start.rows();
   const std::size_t landmarks = landmark_count(options, start.columns());
-  const bool exact = nodes <= std::max(options.most_exact_nodes, landmarks);
+  const bool exact = nodes <= options.exact_nodes_per_landmark * landmarks;
   ContrastiveObjective objective(backend, std::move(graph), options.gamma);
   Matrix free = scaled(orthonormalised(start), embedding_scale(nodes, start.columns()));
   AdamSteps adam(free.values().size(), options.rate);

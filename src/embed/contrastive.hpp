@@ -17,8 +17,8 @@ struct ContrastiveOptions {
   PenaltyWeights gamma;  ///< As for 500 nodes.
   std::size_t steps = 200;
   double rate = 0.05;
-  /// Up to this many nodes a step is exact, and costs O(N³). Beyond, landmarks stand for the nodes.
-  std::size_t most_exact_nodes = 1000;
+  /// Up to this many nodes for each landmark, landmarks would save little, and a step is exact.
+  std::size_t exact_nodes_per_landmark = 4;
   /// More make the terms more exact. There are at least four for each cluster.
   std::size_t landmarks = 256;
 };

@@ -30,7 +30,8 @@ std::optional<ContrastiveTrial> try_contrastive(Backend backend, const SparseMat
   for (SparseEntry& edge : neighbours.entries) edge.value *= scale;
   ContrastiveEmbedding moved = embed_contrastive(
       backend, std::move(neighbours), product(partition.embedding, partition.centres.transposed()),
-      {.gamma = gamma, .steps = kSteps, .most_exact_nodes = 0, .landmarks = 128}, random, progress);
+      {.gamma = gamma, .steps = kSteps, .exact_nodes_per_landmark = 1, .landmarks = 128}, random,
+      progress);
   Partition candidate = partition_points(std::move(moved.embedding), nodes, k, random);
 
   ContrastiveTrial trial{partition_fit(graph, partition.labels, k).information,

@@ -63,11 +63,12 @@ TEST(Contrastive, LandmarksGiveEachTermWithinTwoPercent) {
 TEST(Contrastive, DescentKeepsTheConstraintAndPartsTheClusters) {
   Random random(2);
   const SparseMatrix graph = block_graph(200, 4, 0.3, 0.04, random);
-  for (const std::size_t most_exact : {1000, 0}) {
+  for (const std::size_t per_landmark : {4, 1}) {
     const auto result = embed_contrastive(
         Backend::simd, graph, spectral_start(graph, 4),
-        {.gamma = {}, .steps = 40, .most_exact_nodes = most_exact, .landmarks = 64}, random);
-    EXPECT_EQ(result.landmarks > 0, most_exact == 0);
+        {.gamma = {}, .steps = 40, .exact_nodes_per_landmark = per_landmark, .landmarks = 64},
+        random);
+    EXPECT_EQ(result.landmarks > 0, per_landmark == 1);
     EXPECT_LT(result.end.total, result.start.total);
     EXPECT_LT(result.end.community, result.start.community / 2);
     const Square gram = inner_products(result.embedding, result.embedding);
