@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "io/like_names.hpp"
 #include "io/table_writer.hpp"
 
 namespace sameish {
@@ -25,7 +26,7 @@ Columns find_columns(const TableReader& table) {
 
 }  // namespace
 
-NamedLabels read_labels(TableReader& table) {
+NamedLabels read_labels(TableReader& table, Reading& reading) {
   const Place start = table.place();
   bool more = true;
   while (more && table.cells().size() < 2) more = table.next();  // A title.
@@ -54,6 +55,7 @@ NamedLabels read_labels(TableReader& table) {
              "Keep one row for each node, under the header node and label");
     }
   }
+  warn_of_like_names(label_names, "labels", start.file, reading);
   return result;
 }
 

@@ -17,7 +17,7 @@ struct NamedLabels {
 
 /// Reads a table of nodes and their clusters or gold labels, from the row that `table` is at. A
 /// node whose label is empty or NA is left out.
-NamedLabels read_labels(TableReader& table);
+NamedLabels read_labels(TableReader& table, Reading& reading);
 
 /// Writes clusters.tsv. Clusters are numbered from 1.
 void write_clusters(const std::filesystem::path& path, std::span<const std::string_view> nodes,

@@ -54,7 +54,7 @@ std::variant<NamedLinks, NamedLabels> read_content(const fs::path& path, Reading
                                 std::ranges::any_of(opening, [](const auto& row) {
                                   return std::ranges::count(row, "predicate_id", ascii_lower) > 0;
                                 });
-    if (!is_mapping_set && !has_links) return read_labels(table);
+    if (!is_mapping_set && !has_links) return read_labels(table, reading);
     mappings =
         is_mapping_set ? read_sssom(table, graph) : read_link_table(table, opening, *nodes, graph);
   } else {

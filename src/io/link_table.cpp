@@ -96,7 +96,9 @@ std::vector<Mapping> read_link_table(TableReader& table, std::span<const TableRe
       has_header = true;
       continue;
     }
-    if (cells[0].empty() || cells[1].empty() || table.cells().size() > 3) {
+    if (cells[0].empty() || cells[1].empty())
+      refuse(table.place(), "this link lacks an end", "Name both of its nodes, or remove the row");
+    if (table.cells().size() > 3) {
       refuse(table.place(),
              fmt::format("this row has {}, which is not a link",
                          counted(table.cells().size(), "cell")),

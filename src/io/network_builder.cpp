@@ -6,6 +6,7 @@
 #include "io/byte_stream.hpp"
 #include "io/cell_number.hpp"
 #include "io/compression.hpp"
+#include "io/like_names.hpp"
 
 namespace sameish {
 namespace {
@@ -106,25 +107,10 @@ void NetworkBuilder::apply_labels() {
                             network_.file, counted(clashes, "node")));
 }
 
-void NetworkBuilder::warn_of_like_layers() const {
-  NameTable plain_names;
-  std::vector<std::string_view> first_names;
-  for (const EdgeLayer& layer : network_.layers) {
-    std::string plain = ascii_lower(layer.name);
-    plain.erase(plain.find_last_not_of(". ") + 1);
-    const std::uint32_t number = plain_names.intern(plain);
-    if (number == first_names.size()) {
-      first_names.push_back(layer.name);
-    } else {
-      reading_.warn(
-          fmt::format("{}: '{}' and '{}' are two layers. If they are one, spell them alike",
-                      network_.file, first_names[number], layer.name));
-    }
-  }
-}
-
 Network NetworkBuilder::finish() && {
-  warn_of_like_layers();
+  NameTable layer_names;
+  for (const EdgeLayer& layer : network_.layers) layer_names.intern(layer.name);
+  warn_of_like_names(layer_names, "layers", network_.file, reading_);
   for (std::size_t i = 0; i < network_.layers.size(); ++i) {
     network_.layers[i].edges = std::move(edges_[i]);
   }

@@ -41,7 +41,6 @@ class NetworkBuilder {
 
  private:
   void apply_labels();
-  void warn_of_like_layers() const;
 
   Network network_;
   std::string file_layer_name_;

@@ -55,6 +55,20 @@ TEST(ResultFolder, OfALaterFormatIsRefusedByName) {
               HasSubstr("format_version is 99"));
 }
 
+TEST(ClusterTable, WarnsOfLabelsThatLookAlike) {
+  const Scratch scratch;
+  const auto warnings_of = [&](const std::string& rows) {
+    std::string warnings;
+    Reading reading;
+    reading.warn = [&](const std::string& text) { warnings += text; };
+    read_links_or_labels(scratch.write("gold.csv", "node,label\n" + rows), reading);
+    return warnings;
+  };
+  for (const std::string twin : {"Café", "café.", "cafe\u0301"})
+    EXPECT_THAT(warnings_of("a,café\nb," + twin), HasSubstr("'" + twin + "' are two labels"));
+  EXPECT_EQ(warnings_of("a,ER+\nb,ER-\nc,ER+"), "");
+}
+
 TEST(ClusterTable, GivesEveryNameBackAndHoldsNoFormula) {
   const Scratch scratch;
   const std::vector<std::string_view> names{"007",  "=1+1",         "'=x",  "@name", "-3", "+f(x)",
