@@ -1,35 +1,44 @@
 #include "graph/neighbourhood.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cassert>
 
+#include "core/group_in_blocks.hpp"
+#include "core/memory.hpp"
 #include "core/parallel.hpp"
 
 namespace sameish {
 namespace {
 
-using Hops = std::vector<std::uint8_t>;
-constexpr std::uint8_t kBeyond = 254;  ///< Has an edge, but is out of reach.
-constexpr std::uint8_t kUnused = 255;
+/// A bit a node, so that the sets of a large graph stay in the cache while its edges stream by.
+class NodeSet {
+ public:
+  explicit NodeSet(std::size_t nodes) : words_(ceil_div(nodes, 64)) {}
 
-Hops hops_from(std::span<const NodeId> targets, std::size_t most, const PredicateTables& edges,
-               std::size_t node_count) {
-  assert(most > 0 && most < kBeyond);
-  Hops hops(node_count, kUnused);
-  for (const NodeId target : targets) hops[target] = 0;
-  for (std::size_t hop = 0; hop < most; ++hop) {
-    const auto step = [&](NodeId from, NodeId to) {
-      hops[to] =
-          std::min(hops[to], hops[from] == hop ? static_cast<std::uint8_t>(hop + 1) : kBeyond);
-    };
-    for (const auto& [predicate, pairs] : edges) {
-      for (const Pair pair : pairs) {
-        step(first_of(pair), second_of(pair));
-        step(second_of(pair), first_of(pair));
-      }
+  bool has(NodeId node) const { return (words_[node / 64] >> (node % 64) & 1) != 0; }
+  void add(NodeId node, bool wanted = true) {
+    words_[node / 64] |= static_cast<std::uint64_t>(wanted) << (node % 64);
+  }
+  std::size_t size() const {
+    return std::transform_reduce(words_.begin(), words_.end(), std::size_t{0}, std::plus(),
+                                 [](std::uint64_t word) { return std::popcount(word); });
+  }
+
+ private:
+  std::vector<std::uint64_t> words_;
+};
+
+/// `nodes`, and each end of an edge whose other end `spreads`.
+template <class Spreads>
+NodeSet widened(NodeSet nodes, const PredicateTables& edges, const Spreads& spreads) {
+  for (const auto& [predicate, pairs] : edges) {
+    for (const Pair pair : pairs) {
+      nodes.add(second_of(pair), spreads(first_of(pair)));
+      nodes.add(first_of(pair), spreads(second_of(pair)));
     }
   }
-  return hops;
+  return nodes;
 }
 
 }  // namespace
@@ -37,18 +46,25 @@ Hops hops_from(std::span<const NodeId> targets, std::size_t most, const Predicat
 Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops,
                          const PredicateTables& edges, const std::set<NodeId>& reversed,
                          std::size_t node_count) {
-  const Hops hop_of = hops_from(targets, hops, edges, node_count);
-  auto rings = group_by_row<NodeId>(hops + 1, [&](auto add) {
-    for (NodeId node = 0; node < node_count; ++node) {
-      if (hop_of[node] <= hops) add(hop_of[node], node);
-    }
-  });
+  assert(hops > 0);
   Neighbourhood cut;
-  cut.nodes = std::move(rings.entries);
-  cut.uncut_nodes = node_count - static_cast<std::size_t>(std::ranges::count(hop_of, kUnused));
-  std::vector<std::uint32_t> number(node_count, kNone);
-  for (std::uint32_t i = 0; i < cut.nodes.size(); ++i) number[cut.nodes[i]] = i;
-  cut.targets = select(number, targets);
+  NodeSet inner(node_count);  // Short of the last hop.
+  NodeSet reached(node_count);
+  for (const NodeId target : targets) reached.add(target);
+  cut.uncut_nodes = widened(reached, edges, [](NodeId) { return true; }).size();
+  Buffer<std::uint32_t> number(node_count);
+  for (std::size_t hop = 0; hop <= hops; ++hop) {
+    if (hop > 0) {
+      inner = reached;
+      reached = widened(inner, edges, [&](NodeId node) { return inner.has(node); });
+    }
+    for (NodeId node = 0; node < node_count; ++node) {
+      if (!reached.has(node) || inner.has(node)) continue;
+      number[node] = static_cast<std::uint32_t>(cut.nodes.size());
+      cut.nodes.push_back(node);
+    }
+  }
+  for (const NodeId target : targets) cut.targets.push_back(number[target]);
 
   struct Predicate {
     std::span<const Pair> pairs;
@@ -58,7 +74,7 @@ Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops,
   std::vector<Predicate> predicates;
   for (const auto& [predicate, pairs] : edges) {
     const auto inside = static_cast<std::size_t>(std::ranges::count_if(pairs, [&](Pair pair) {
-      return hop_of[first_of(pair)] <= hops && hop_of[second_of(pair)] <= hops;
+      return reached.has(first_of(pair)) && reached.has(second_of(pair));
     }));
     if (inside == 0) continue;
     predicates.push_back(
@@ -68,9 +84,9 @@ Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops,
     cut.edges += directions * inside;
   }
 
-  cut.neighbours = group_by_row<Pair>(rings.offsets[hops], [&](auto add) {
+  cut.neighbours = group_in_blocks<Pair>(inner.size(), [&](auto add) {
     const auto add_edge = [&](NodeId from, std::uint32_t relation, NodeId to) {
-      if (hop_of[from] < hops) add(number[from], make_pair_key(relation, number[to]));
+      if (inner.has(from)) add(number[from], make_pair_key(relation, number[to]));
     };
     for (const auto& [pairs, relation, has_abstract_inverse] : predicates) {
       for (const Pair pair : pairs) {

@@ -5,6 +5,7 @@
 
 #include "core/linear_algebra.hpp"
 #include "embed/baselines.hpp"
+#include "embed/border_nodes.hpp"
 #include "embed/joined_view.hpp"
 #include "embed/layer_weights.hpp"
 #include "embed/spectral.hpp"
@@ -121,6 +122,8 @@ class Methods {
       return try_contrastive(run_.backend(), result_.graph, result_.partition, gamma(), random_,
                              run_.progress("contrastive"));
     });
+    if (!result_.trial)
+      run_.timed("group", [&] { settle_border_nodes(result_.graph, result_.partition); });
   }
 
   MergedLayers merge() const {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/error.hpp"
+#include "core/group_in_blocks.hpp"
 #include "core/parallel.hpp"
 
 namespace sameish {
@@ -74,7 +75,7 @@ struct Delivery {
 /// The edges by sender, sorted by relation and then by receiver.
 SparseRows<Delivery> deliveries_by_sender(const RgcnProblem& problem, const NodeList& receivers,
                                           const Numbering& senders) {
-  auto result = group_by_row<Delivery>(senders.list.nodes.size(), [&](auto add) {
+  auto result = group_in_blocks<Delivery>(senders.list.nodes.size(), [&](auto add) {
     for_each_group(problem, receivers,
                    [&](std::uint32_t row, std::uint32_t relation, std::span<const Pair> edges) {
                      for (const Pair edge : edges)
@@ -99,7 +100,7 @@ SparseRows<Delivery> deliveries_by_sender(const RgcnProblem& problem, const Node
 
 /// The transpose of the first `rows` rows, whose indices are all below `columns`.
 WeightedRows transposed(const WeightedRows& matrix, std::size_t rows, std::size_t columns) {
-  return group_by_row<Weighted>(columns, [&](auto add) {
+  return group_in_blocks<Weighted>(columns, [&](auto add) {
     for (std::uint32_t row = 0; row < rows; ++row) {
       for (const auto& [column, weight] : matrix.row(row)) add(column, {row, weight});
     }

@@ -4,7 +4,8 @@
 
 namespace sameish {
 
-PartitionFit partition_fit(const SparseMatrix& graph, const Labels& labels, std::size_t k) {
+std::vector<double> weights_between(const SparseMatrix& graph, const Labels& labels,
+                                    std::size_t k) {
   std::vector<double> between(k * k);
   for (std::size_t i = 0; i < graph.rows(); ++i) {
     if (labels[i] == kNone) continue;
@@ -12,6 +13,11 @@ PartitionFit partition_fit(const SparseMatrix& graph, const Labels& labels, std:
       if (labels[j] != kNone) between[labels[i] * k + labels[j]] += weight;
     }
   }
+  return between;
+}
+
+PartitionFit partition_fit(const SparseMatrix& graph, const Labels& labels, std::size_t k) {
+  std::vector<double> between = weights_between(graph, labels, k);
   const double total = std::accumulate(between.begin(), between.end(), 0.0);
   if (total == 0) return {};
   std::vector<double> volumes(k);

@@ -15,7 +15,10 @@ struct PartitionFit {
   double information = 0;
 };
 
-/// Labels are below `k`, or kNone for nodes to leave out.
+/// The weight of the edges from cluster a to b, at a * k + b. Labels are below `k`, or kNone for
+/// nodes to leave out.
+std::vector<double> weights_between(const SparseMatrix& graph, const Labels& labels, std::size_t k);
+
 PartitionFit partition_fit(const SparseMatrix& graph, const Labels& labels, std::size_t k);
 
 }  // namespace sameish

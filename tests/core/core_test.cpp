@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/group_in_blocks.hpp"
 #include "core/parallel.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
@@ -7,6 +8,18 @@
 
 namespace sameish {
 namespace {
+
+TEST(SparseRows, GroupingInBlocksGivesTheSameRows) {
+  for (const std::size_t rows : {0, 1, 4096, 10001}) {
+    const auto produce = [rows](auto add) {
+      for (std::size_t i = 0; i < 3 * rows; ++i) add(i * i % rows, i);
+    };
+    const auto expected = group_by_row<std::size_t>(rows, produce);
+    const auto found = group_in_blocks<std::size_t>(rows, produce);
+    EXPECT_EQ(found.offsets, expected.offsets);
+    EXPECT_EQ(found.entries, expected.entries);
+  }
+}
 
 TEST(Parallel, RangesDoNotDependOnThreads) {
   for (const std::size_t threads : {1, 3}) {
