@@ -2,6 +2,7 @@
 
 #include "core/linear_algebra.hpp"
 #include "embed/baselines.hpp"
+#include "embed/border_nodes.hpp"
 #include "embed/layer_weights.hpp"
 #include "embed/partition.hpp"
 #include "graph/neighbour_graph.hpp"
@@ -118,6 +119,20 @@ TEST(GeometricMean, OfTwoLayersIsTheirMidpoint) {
   const Matrix found = to_dense(geometric_mean(layers, std::vector{0.5, 0.5}, 2).graph, 12);
   for (std::size_t j = 1; j < 12; ++j)
     EXPECT_NEAR(found(0, j), std::max(0.0, -midpoint(0, j)), 1e-3);
+}
+
+TEST(BorderNodes, FollowTheirEdgesWhileSureNodesStay) {
+  Random random(5);
+  Labels expected = block_labels(200, 2);
+  Partition partition{{}, Matrix(2, 2), expected, std::vector<float>(200, 0.3F)};
+  partition.labels[0] = 1 - expected[0];
+  partition.labels[1] = expected[1] = 1 - expected[1];
+  partition.confidence[1] = 0.9F;
+  partition.labels[2] = expected[2] = kNone;
+  settle_border_nodes(block_graph(200, 2, 0.3, 0.02, random), partition);
+  EXPECT_EQ(partition.labels, expected);
+  EXPECT_EQ(partition.confidence[0], 0);
+  EXPECT_EQ(partition.confidence[3], 0.3F);
 }
 
 }  // namespace

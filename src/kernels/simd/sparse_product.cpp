@@ -37,8 +37,7 @@ void multiply_rows(const SparseMatrix& left, const float* lines, std::size_t beg
     Blocks<1> sum;
     sum.clear();
     for (std::size_t at = left.offsets[i], stop = left.offsets[i + 1]; at < stop; ++at) {
-      // Into the second cache, which can wait for more lines at once than the first.
-      __builtin_prefetch(lines + entries[std::min(at + kLead, last)].column * kBlock, 0, 2);
+      __builtin_prefetch(lines + entries[std::min(at + kLead, last)].column * kBlock);
       sum.add_product(&entries[at].value, 0, 0, lines + entries[at].column * kBlock, 0, 1);
     }
     float row[kBlock];
