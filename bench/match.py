@@ -7,6 +7,7 @@ python bench/match.py pgx srprs --ablate   # also without each kind of evidence
 
 import argparse
 import json
+import math
 import statistics
 import subprocess
 import sys
@@ -47,7 +48,7 @@ def calibration_error(result: Path, gold: Path, scope: str) -> float:
         mean = statistics.fmean(confidences[i] for i in chosen)
         gap += abs(counts["correct"] - mean * counts["judged"])
         judged += counts["judged"]
-    return gap / judged
+    return gap / judged if judged else math.nan
 
 
 def measure(name: str, task: Task, flags: list[str], result: Path) -> None:
