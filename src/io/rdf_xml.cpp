@@ -5,6 +5,7 @@
 #include <cstring>
 #include <exception>
 #include <memory>
+#include <utility>
 
 #include "io/byte_stream.hpp"
 #include "io/rdf_file.hpp"
@@ -60,6 +61,12 @@ class RaptorParser {
  private:
   void feed(std::string_view bytes, bool is_end) {
     if (bytes.empty() && !is_end) return;
+    // The first chunk only starts the parser. What it held would be read under the next language.
+    if (constexpr std::size_t kOpening = 4;
+        !std::exchange(started_, true) && bytes.size() > kOpening) {
+      feed(bytes.substr(0, kOpening), false);
+      bytes.remove_prefix(kOpening);
+    }
     const int failed =
         raptor_parser_parse_chunk(parser_.get(), bytes_of(bytes), bytes.size(), is_end ? 1 : 0);
     if (error_) std::rethrow_exception(error_);
@@ -133,6 +140,7 @@ class RaptorParser {
   KnowledgeGraph& graph_;
   std::exception_ptr error_;
   std::size_t unnamed_ = 0;
+  bool started_ = false;
   std::string language_;
   std::unique_ptr<raptor_world, decltype(&raptor_free_world)> world_{raptor_new_world(),
                                                                      raptor_free_world};

@@ -49,6 +49,20 @@ def test_rdf_reads_back_and_inference_is_idempotent(command, tmp_path, seed):
     assert isomorphic(once, twice)
 
 
+def test_a_language_stays_in_its_xml_element(command, tmp_path):
+    source = tmp_path / "g.rdf"
+    source.write_text(
+        f'<r:RDF xmlns:r="{RDF}" xmlns:x="urn:x:"><r:Description r:about="urn:a" x:p="0">'
+        '<x:p>1</x:p><x:p xml:lang="fr">2</x:p><x:p>3</x:p></r:Description>'
+        '<r:Description r:about="urn:b" xml:lang="de" x:p="4"/></r:RDF>'
+    )
+    command("infer", source, "-o", tmp_path / "copy.nt")
+    found = {
+        str(text): text.language for text in rdflib.Graph().parse(tmp_path / "copy.nt").objects()
+    }
+    assert found == {"0": None, "1": None, "2": "fr", "3": None, "4": "de"}
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_inference_draws_the_conclusions_of_owlrl(command, tmp_path, seed):
     draw, graph = random.Random(seed), rdflib.Graph()
