@@ -1,4 +1,4 @@
-file(STRINGS ${PROJECT_SOURCE_DIR}/scripts/packages/build.txt sameish_packages REGEX "^[^#]")
+file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/../scripts/packages/build.txt sameish_packages REGEX "^[^#]")
 list(JOIN sameish_packages " " sameish_packages)
 
 # Stops unless the variable `found` is true, and says how to install all that the build needs.

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "io/alignment.hpp"
 #include "io/layer_formats.hpp"
 #include "io/layer_reader.hpp"
 #include "io/link_files.hpp"
@@ -150,7 +151,15 @@ std::size_t read_rdf_text(std::string_view bytes) {
   return read_each_way({[&] { return read_as("trig"); }, [&] { return read_as("ntriples"); }});
 }
 
-constexpr std::array<FuzzTarget, 9> kTargets{{
+std::size_t read_rdf_xml(std::string_view bytes) {
+  Reading reading = reading_as("rdfxml");
+  KnowledgeGraph graph;
+  read_rdf(file_of(bytes), reading, graph);
+  const std::size_t triples = checked(graph);
+  return triples + take_alignment_cells(graph, "a.rdf", reading).size();
+}
+
+constexpr std::array<FuzzTarget, 10> kTargets{{
     {"graphml", [](std::string_view bytes) { return read_layers(bytes, "graphml"); }},
     {"layer_table", read_layer_table},
     {"link_table", read_link_or_label_table},
@@ -159,6 +168,7 @@ constexpr std::array<FuzzTarget, 9> kTargets{{
     {"npy", [](std::string_view bytes) { return read_sized_layers(bytes, "npy"); }},
     {"pajek", [](std::string_view bytes) { return read_sized_layers(bytes, "net"); }},
     {"rdf_text", read_rdf_text},
+    {"rdf_xml", read_rdf_xml},
     {"source_table", read_source_table},
 }};
 

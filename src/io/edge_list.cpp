@@ -82,6 +82,9 @@ void read_name_file(const fs::path& path, Reading& reading,
                     FunctionRef<void(std::string_view, std::string_view)> take) {
   if (!fs::exists(path)) return;
   TableReader table(path, reading);
+  if (table.opening_rows().empty())
+    reading.warn(
+        fmt::format("{}: this file has no names, so numbers stand for them", path.string()));
   bool label_is_last = true;
   while (table.next()) {
     if (table.find({"nodeid", "layerid"}) == 0U) {

@@ -51,7 +51,8 @@ void turn(FeatureTable& table) {
   table.values = transposed(table.values, std::exchange(table.columns, rows));
   NameTable nodes;
   for (const std::string& name : table.column_names) {
-    if (!name.empty() && nodes.intern(name) + 1 == nodes.size()) continue;
+    const std::uint32_t next = nodes.size();
+    if (!name.empty() && nodes.intern(name) == next) continue;
     refuse({table.file}, fmt::format("the column name '{}' does not name one node", name),
            "Give each column a name of its own");
   }

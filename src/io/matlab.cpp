@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <matio.h>
 
+#include <array>
+#include <fstream>
 #include <memory>
 
 #include "io/compression.hpp"
@@ -69,6 +71,24 @@ void take_matrix(const matvar_t* variable, std::string name, const Place& place,
   }
 }
 
+/// matio takes a version 5 file that is cut short for a whole one. After its header, such a file is
+/// a row of elements, each of which starts with its type and its length.
+bool holds_whole_elements(const std::filesystem::path& path) {
+  constexpr std::size_t kHeader = 128;
+  std::ifstream file(path, std::ios::binary);
+  const bool is_big_endian = file.seekg(kHeader - 2).get() == 'M';
+  const std::size_t size = std::filesystem::file_size(path);
+  std::size_t at = kHeader;
+  for (std::array<char, 8> tag{};
+       file.seekg(static_cast<std::streamoff>(at)).read(tag.data(), tag.size());) {
+    std::size_t length = 0;
+    for (std::size_t i = 0; i < 4; ++i)
+      length = length << 8 | static_cast<unsigned char>(tag[is_big_endian ? 4 + i : 7 - i]);
+    at += tag.size() + length;
+  }
+  return at == size;
+}
+
 }  // namespace
 
 std::vector<MatlabVariable> read_matlab(const std::filesystem::path& path, Reading& reading) {
@@ -84,9 +104,10 @@ std::vector<MatlabVariable> read_matlab(const std::filesystem::path& path, Readi
   const std::unique_ptr<mat_t, decltype(&Mat_Close)> file(Mat_Open(path.c_str(), MAT_ACC_RDONLY),
                                                           Mat_Close);
   if (!file) refuse(place, "this is not a MATLAB file", kRemedy);
+  damage_reported |= Mat_GetVersion(file.get()) == MAT_FT_MAT5 && !holds_whole_elements(path);
   std::vector<MatlabVariable> variables;
   while (const std::unique_ptr<matvar_t, decltype(&Mat_VarFree)> variable{
-      Mat_VarReadNext(file.get()), Mat_VarFree}) {
+      damage_reported ? nullptr : Mat_VarReadNext(file.get()), Mat_VarFree}) {
     MatlabVariable found{variable->name != nullptr ? variable->name : "", {}};
     take_matrix(variable.get(), found.name, place, found.matrices);
     const bool is_cell = variable->class_type == MAT_C_CELL && variable->data != nullptr;

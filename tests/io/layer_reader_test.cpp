@@ -170,6 +170,26 @@ TEST_F(LayerReader, ReadsFeatureTablesAsTheyCome) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("'colour'")));
   layout.transpose = true;
   EXPECT_EQ(rows("v.csv", "gene,a,b\ng1,1,2\ng2,3,4\n"), "a=1,3 b=2,4");
+  EXPECT_THAT(refused_rows("v.csv", "gene,a,b,b\ng1,1,2,3\ng2,3,4,5\n"),
+              HasSubstr("'b' does not name one node"));
+}
+
+TEST_F(LayerReader, RefusesAMatlabFileThatIsCutShort) {
+  for (const char* name : {"told.mat", "columns.mat", "v73.mat"}) {
+    const std::string whole = content_of(fixture(name));
+    for (const std::size_t lost : {1, 9, 30}) {
+      const auto path = scratch.write("cut.mat", whole.substr(0, whole.size() - lost));
+      EXPECT_THAT(refusal([&] { read_network_or_views(path, layout, reading); }),
+                  HasSubstr("Save it again"))
+          << name << " less " << lost;
+    }
+  }
+}
+
+TEST_F(LayerReader, WarnsOfAnEmptyFileOfNames) {
+  scratch.write("n_nodes.txt", "");
+  EXPECT_EQ(edges("n.edges", "1 1 2 1\n1 2 3 1\n"), "1: 1-2 2-3");
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("n_nodes.txt: this file has no names")));
 }
 
 TEST_F(LayerReader, RefusesBadCellsByLine) {
