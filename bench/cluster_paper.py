@@ -60,7 +60,7 @@ def descent(folder: Path) -> None:
     print_header(
         "set", "at", "ACC", "objective", "R_eff", "R_com", "landmarks' error: J, R_eff, R_com"
     )
-    for name in ("ngs", "bbcsport", "100leaves"):
+    for name in ("ngs", "bbcsport", "100leaves", "hw", "cora"):
         data = load_shuffled(name)
         files = data.write(folder)
         runs = {

@@ -81,14 +81,15 @@ def whole_run(folder: Path) -> None:
 
 def scale(folder: Path) -> None:
     print_header("nodes", "s", "peak GB", "NMI", "stages")
+    sizes = {nodes: folder / str(nodes) for nodes in (100_000, 1_000_000)}
+    arguments = {nodes: generate(data, nodes) for nodes, data in sizes.items()}
+    runs: dict[int, list[Any]] = {nodes: [] for nodes in sizes}
+    for _ in range(3):  # In turns, so that a change in the machine's load hits both sizes.
+        for nodes, data in sizes.items():
+            runs[nodes].append(run_and_score(arguments[nodes], data / "labels.tsv", folder / "out"))
     totals = []
-    for nodes in (100_000, 1_000_000):
-        arguments = generate(folder / "data", nodes)
-        runs = [
-            run_and_score(arguments, folder / "data" / "labels.tsv", folder / "out")
-            for _ in range(3)
-        ]
-        summary, scores = sorted(runs, key=lambda run: run[0]["seconds"]["total"])[1]
+    for nodes in sizes:
+        summary, scores = sorted(runs[nodes], key=lambda run: run[0]["seconds"]["total"])[1]
         totals.append(summary["seconds"].pop("total"))
         print_row(
             nodes, totals[-1], summary["peak_memory_bytes"] / 1e9, scores["nmi"], summary["seconds"]

@@ -26,7 +26,7 @@ SparseRows<Entry> group_in_blocks(std::size_t rows, const Produce& produce) {
     staged_rows[at] = static_cast<std::uint16_t>(row % kBlockRows);
   });
 
-  SparseRows<Entry> result{std::vector<std::size_t>(rows + 1), std::vector<Entry>(staged.size())};
+  SparseRows<Entry> result{large_vector<std::size_t>(rows + 1), large_vector<Entry>(staged.size())};
   parallel_ranges(rows, kBlockRows, [&](std::size_t begin, std::size_t end) {
     const std::size_t first = starts[begin / kBlockRows];
     const std::size_t last = starts[begin / kBlockRows + 1];

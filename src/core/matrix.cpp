@@ -2,7 +2,12 @@
 
 #include <algorithm>
 
+#include "core/memory.hpp"
+
 namespace sameish {
+
+Matrix::Matrix(std::size_t rows, std::size_t columns)
+    : rows_(rows), columns_(columns), values_(large_vector<float>(rows * columns)) {}
 
 Matrix Matrix::select_rows(std::span<const std::uint32_t> chosen) const {
   Matrix result(chosen.size(), columns_);

@@ -43,11 +43,13 @@ std::size_t available_memory_bytes() {
   };
   for (const char* path :
        {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    limit_to(number_in(path).value_or(SIZE_MAX), own_memory("VmRSS:"));
+    limit_to(number_in(path).value_or(SIZE_MAX), held_memory_bytes());
   }
-  rlimit address_space{};
-  getrlimit(RLIMIT_AS, &address_space);
-  limit_to(address_space.rlim_cur, own_memory("VmSize:"));
+  for (const auto& [resource, key] : {std::pair(RLIMIT_AS, "VmSize:"), {RLIMIT_DATA, "VmData:"}}) {
+    rlimit limit{};
+    getrlimit(resource, &limit);
+    limit_to(limit.rlim_cur, own_memory(key));
+  }
   return available;
 }
 
@@ -59,9 +61,16 @@ void require_memory(std::size_t bytes, std::string_view remedy) {
          remedy);
 }
 
+std::size_t held_memory_bytes() { return own_memory("VmRSS:"); }
+
 std::size_t peak_memory_bytes() {
   // getrusage would count what the parent held before it started this program.
   return own_memory("VmHWM:");
+}
+
+void prefer_huge_pages(void* memory, std::size_t bytes) {
+  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
+    madvise(memory, bytes - bytes % kHugePage, MADV_HUGEPAGE);
 }
 
 std::unique_ptr<void, FreeZeroed> allocate_zeroed(std::size_t bytes) {

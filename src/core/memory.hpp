@@ -4,9 +4,11 @@
 #include <memory>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace sameish {
 
+std::size_t held_memory_bytes();
 /// The most memory that this process has held.
 std::size_t peak_memory_bytes();
 
@@ -16,6 +18,18 @@ std::size_t available_memory_bytes();
 
 /// Refuses a job that needs `bytes` more than it has, and cannot get them.
 void require_memory(std::size_t bytes, std::string_view remedy);
+
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
+/// `size` zeros. Many lie on huge pages, which spares a page fault for every 4 KB.
+template <class Value>
+std::vector<Value> large_vector(std::size_t size) {
+  std::vector<Value> values;
+  values.reserve(size);
+  prefer_huge_pages(values.data(), size * sizeof(Value));
+  values.resize(size);
+  return values;
+}
 
 struct FreeZeroed {
   std::size_t bytes = 0;

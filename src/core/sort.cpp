@@ -8,6 +8,9 @@ namespace sameish {
 
 void sort_pairs(std::span<Pair> pairs) {
   if (std::ranges::is_sorted(pairs)) return;
+  // The vectorised sort asks the system for a seed each time, which only many pairs repay.
+  constexpr std::size_t kMany = 256;
+  if (pairs.size() <= kMany) return std::sort(pairs.begin(), pairs.end());
   thread_local const hwy::Sorter sorter;
   sorter(pairs.data(), pairs.size(), hwy::SortAscending());
 }

@@ -10,7 +10,6 @@ namespace sameish {
 namespace {
 
 constexpr std::size_t kRowsPerTask = 512;
-constexpr std::size_t kLongRow = 256;
 
 /// Returns how many entries are left at the start of the row.
 std::size_t combine_row(std::span<SparseEntry> row, std::vector<Pair>& keys) {
@@ -18,12 +17,7 @@ std::size_t combine_row(std::span<SparseEntry> row, std::vector<Pair>& keys) {
   for (const auto& [column, value] : row) {
     keys.push_back(make_pair_key(column, std::bit_cast<std::uint32_t>(value)));
   }
-  // The vectorised sort asks the system for a seed each time, which only a long row repays.
-  if (keys.size() > kLongRow) {
-    sort_pairs(keys);
-  } else {
-    std::ranges::sort(keys);
-  }
+  sort_pairs(keys);
   std::size_t kept = 0;
   for (std::size_t at = 0; at < keys.size();) {
     SparseEntry sum{first_of(keys[at]), 0};
@@ -136,7 +130,7 @@ SparseMatrix scaled_sum(std::span<const ScaledTerm> terms) {
     if (term.weight == 0) continue;
     std::ranges::transform(sum.offsets, term.matrix->offsets, sum.offsets.begin(), std::plus());
   }
-  sum.entries.resize(sum.offsets.back());
+  sum.entries = large_vector<SparseEntry>(sum.offsets.back());
   parallel_ranges(sum.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
     SparseEntry* next = sum.entries.data() + sum.offsets[begin];
     for (std::size_t i = begin; i < end; ++i) {

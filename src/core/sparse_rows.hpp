@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "core/memory.hpp"
+
 namespace sameish {
 
 /// Rows of different lengths: row i is entries[offsets[i]] up to entries[offsets[i + 1]].
@@ -43,7 +45,7 @@ SparseRows<Entry> group_by_row(std::size_t rows, const Produce& produce) {
   offsets.assign(rows + 2, 0);
   produce([&](std::size_t row, const Entry&) { ++offsets[row + 2]; });
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-  result.entries.resize(offsets.back());
+  result.entries = large_vector<Entry>(offsets.back());
   produce([&](std::size_t row, const Entry& entry) { result.entries[offsets[row + 1]++] = entry; });
   offsets.pop_back();
   return result;

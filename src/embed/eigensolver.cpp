@@ -25,42 +25,83 @@ Eigenpairs rayleigh_ritz(const Matrix& basis, Matrix& image) {
   return {{spectrum.values.rbegin(), spectrum.values.rend()}, product(basis, rotation)};
 }
 
-bool has_converged(const Eigenpairs& pairs, const Matrix& image, const EigenOptions& options) {
-  std::vector<double> squares(options.count);
+/// For each pair that has to converge, its residual as a multiple of the largest allowed.
+std::vector<double> excess_residuals(const Eigenpairs& pairs, const Matrix& image,
+                                     const EigenOptions& options, std::size_t products) {
+  constexpr std::size_t kPatience = 40;
+  const std::size_t hoped = products < kPatience ? options.hoped_count : 0;
+  std::size_t count = options.count;
+  while (count < std::min(hoped, pairs.values.size()) && pairs.values[count] > options.noise_edge)
+    ++count;
+  std::vector<double> excess(count);
   for (std::size_t i = 0; i < image.rows(); ++i) {
-    for (std::size_t j = 0; j < options.count; ++j) {
+    for (std::size_t j = 0; j < count; ++j) {
       const double residual = image(i, j) - pairs.values[j] * pairs.vectors(i, j);
-      squares[j] += residual * residual;
+      excess[j] += residual * residual;
     }
   }
   const double rounding = 5e-6 * (options.highest - options.lowest);
-  for (std::size_t j = 0; j < options.count; ++j) {
+  for (std::size_t j = 0; j < count; ++j) {
     const double allowed = options.tolerance * (pairs.values[j] - pairs.values.back());
-    if (std::sqrt(squares[j]) > std::max(allowed, rounding)) return false;
+    excess[j] = std::sqrt(excess[j]) / std::max(allowed, rounding);
   }
-  return true;
+  return excess;
 }
 
 /// A Chebyshev polynomial: within ±1 from `centre - radius` to `centre + radius`, and steep above.
 struct Filter {
   double centre;
   double radius;
-  std::size_t degree;
+  std::size_t degree = 1;
+
+  /// The degree at which `value` is amplified by `gain`.
+  double degree_for(double gain, double value) const {
+    return std::acosh(gain) / std::acosh(std::max(1 + 1e-6, (value - centre) / radius));
+  }
 };
 
-Filter choose_filter(const Eigenpairs& pairs, const EigenOptions& options) {
+/// Chooses the eigenvalues to damp. The narrower their range, the steeper the filter.
+class DampedRange {
+ public:
+  explicit DampedRange(const EigenOptions& options) : options_(options) {}
+
+  Filter next(const Eigenpairs& pairs, std::size_t products) {
+    // From a random start, a pair takes about this many products to rise out of the noise.
+    constexpr std::size_t kPatience = 12;
+    // The margin keeps the filter working when one eigenvalue fills the whole block.
+    const double margin = 0.001 * (options_.highest - options_.lowest);
+    const double below_wanted = pairs.values[options_.count - 1] - margin;
+    double low = options_.lowest;
+    double high = std::max(std::min(pairs.values.back(), below_wanted), low + margin / 10);
+    if (options_.noise_edge) {
+      const double edge = std::min(*options_.noise_edge, options_.highest - margin);
+      // A graph that is nearly bipartite reaches further down than noise does.
+      reaches_below_ |= pairs.values.back() < -edge / 2;
+      if (edge > high && (products < kPatience || edge < below_wanted)) {
+        high = edge;
+        if (!reaches_below_ && products < 2 * kPatience) low = std::max(low, -edge);
+      }
+    }
+    return {(high + low) / 2, (high - low) / 2};
+  }
+
+ private:
+  const EigenOptions& options_;
+  bool reaches_below_ = false;
+};
+
+std::size_t choose_degree(const Filter& filter, const Eigenpairs& pairs,
+                          std::span<const double> excess, const EigenOptions& options) {
   constexpr double kMostGain = 2e4;  // Beyond it, floats lose the block's weaker directions.
   constexpr double kMostDegree = 24;
-  // The margin keeps the filter working when one eigenvalue fills the whole block.
-  const double margin = 0.001 * (options.highest - options.lowest);
-  const double cut =
-      std::max(std::min(pairs.values.back(), pairs.values[options.count - 1] - margin),
-               options.lowest + margin / 10);
-  const double centre = (cut + options.lowest) / 2;
-  const double radius = cut - centre;
-  const double growth = std::acosh(std::max(1 + 1e-6, (options.highest - centre) / radius));
-  return {centre, radius,
-          static_cast<std::size_t>(std::clamp(std::acosh(kMostGain) / growth, 1.0, kMostDegree))};
+  constexpr double kOvershoot = 2;
+  double needed = 1;
+  for (std::size_t j = 0; j < excess.size(); ++j) {
+    if (excess[j] > 1)
+      needed = std::max(needed, filter.degree_for(kOvershoot * excess[j], pairs.values[j]));
+  }
+  const double safe = std::clamp(filter.degree_for(kMostGain, options.highest), 1.0, kMostDegree);
+  return static_cast<std::size_t>(std::min(std::ceil(needed), safe));
 }
 
 /// `image` is the operator times `block`, and is used up.
@@ -86,9 +127,13 @@ Matrix filtered(BlockOperator apply, Matrix block, Matrix& image, const Filter& 
 
 }  // namespace
 
-Matrix random_block(std::size_t size, std::size_t count, Random random) {
+std::size_t block_width(std::size_t count) {
   constexpr std::size_t kLeastSpare = 4;
-  const std::size_t width = round_up(count + std::max(kLeastSpare, count / 5), 16);
+  return round_up(count + std::max(kLeastSpare, count / 5), 16);
+}
+
+Matrix random_block(std::size_t size, std::size_t count, Random random) {
+  const std::size_t width = block_width(count);
   if (4 * width > size) {
     // So small a problem is solved in one step, in the whole space.
     Matrix identity(size, size);
@@ -104,16 +149,20 @@ Eigenpairs largest_eigenpairs(BlockOperator apply, Matrix start, const EigenOpti
                               const OnProgress& progress) {
   Matrix block = std::move(start);
   Matrix image(block.rows(), block.columns());
+  DampedRange damped(options);
   for (std::size_t products = 1;;) {
     progress(products, options.most_products);
     // The second pass repairs what rounding left of the first.
     block = orthonormalised(orthonormalised(block));
     apply(block, image);
     Eigenpairs pairs = rayleigh_ritz(block, image);
-    pairs.converged = block.rows() == block.columns() || has_converged(pairs, image, options);
+    if (block.rows() == block.columns()) return pairs;
+    const std::vector<double> excess = excess_residuals(pairs, image, options, products);
+    pairs.converged = std::ranges::all_of(excess, [](double factor) { return factor <= 1; });
     if (pairs.converged || products >= options.most_products) return pairs;
-    Filter filter = choose_filter(pairs, options);
-    filter.degree = std::min(filter.degree, options.most_products - products);
+    Filter filter = damped.next(pairs, products);
+    filter.degree =
+        std::min(choose_degree(filter, pairs, excess, options), options.most_products - products);
     products += filter.degree;
     block = filtered(apply, std::move(pairs.vectors), image, filter);
   }

@@ -3,6 +3,7 @@
 // finds one; and nearly all of its time goes to products with a block one cache line wide.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/function_ref.hpp"
@@ -22,6 +23,12 @@ struct EigenOptions {
   /// The largest residual, as a share of an eigenvalue's distance from the block's last.
   double tolerance = 0.01;
   std::size_t most_products = 600;
+  /// Where chance alone would put the largest eigenvalue. All below it is damped from the start,
+  /// unless the wanted pairs turn out to lie there.
+  std::optional<double> noise_edge{};
+  /// Past `count` and up to this many, the pairs above the noise are waited for too, but only for a
+  /// while, since they may lie too close together to part.
+  std::size_t hoped_count = 0;
 };
 
 /// The whole block: past `count`, the pairs are rough.
@@ -31,7 +38,9 @@ struct Eigenpairs {
   bool converged = true;
 };
 
-/// A start for `count` pairs, with some columns to spare.
+/// The columns for `count` pairs, with some to spare.
+std::size_t block_width(std::size_t count);
+/// A start for `count` pairs.
 Matrix random_block(std::size_t size, std::size_t count, Random random);
 
 Eigenpairs largest_eigenpairs(BlockOperator apply, Matrix start, const EigenOptions& options,

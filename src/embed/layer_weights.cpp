@@ -85,6 +85,7 @@ std::vector<double> learn_layer_weights(Backend backend, std::span<const SparseM
   constexpr std::size_t kLeastClusters = 6;  // Fewer directions may all be taken by outliers.
   const std::size_t count = layers.size();
   if (count == 1) return {1};
+  const std::size_t wanted = k == 0 ? kLeastClusters : std::max<std::size_t>(k, 2);
   k = std::max(k, kLeastClusters);
   std::vector<SparseMatrix> normalised;
   normalised.reserve(count);
@@ -95,9 +96,15 @@ std::vector<double> learn_layer_weights(Backend backend, std::span<const SparseM
   std::vector<double> weights(count, kLeastWeight);
   for (std::size_t s = 0; s < count; ++s) {
     // Rough eigenvectors serve: any smooth function of the nodes shows agreement.
-    const Eigenpairs pairs = graph_spectrum(
-        backend, normalised[s], {.count = tapered_count(k), .tolerance = 0.1, .most_products = 24},
-        random.fork(s), [&](std::size_t, std::size_t) { progress(s, count); });
+    const Eigenpairs pairs =
+        spectrum_from(backend, normalised[s],
+                      random_block(normalised[s].rows(), tapered_count(k), random.fork(s)),
+                      {.count = wanted,
+                       .tolerance = 0.3,
+                       .most_products = 24,
+                       .noise_edge = noise_edge_of(normalised[s]),
+                       .hoped_count = tapered_count(k)},
+                      [&](std::size_t, std::size_t) { progress(s, count); });
     const double lead = pairs.values[1] - random_spectrum_edge(normalised[s]);
     weights[s] += kOwnShare * std::max(0.0, lead / pairs.values[0]);
     const Matrix points = marked_directions(layers[s], tapered_vectors(pairs, k));

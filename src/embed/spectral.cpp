@@ -35,11 +35,17 @@ SparseMatrix fuse_layers(std::span<const SparseMatrix> layers, std::span<const d
 
 Eigenpairs graph_spectrum(Backend backend, const SparseMatrix& graph, EigenOptions options,
                           Random random, const OnProgress& progress) {
+  return spectrum_from(backend, graph, random_block(graph.rows(), options.count, random), options,
+                       progress);
+}
+
+Eigenpairs spectrum_from(Backend backend, const SparseMatrix& graph, Matrix start,
+                         EigenOptions options, const OnProgress& progress) {
   options.count = std::min(options.count, graph.rows());
   SparseProduct product(backend, graph);
   return largest_eigenpairs(
-      [&](const Matrix& block, Matrix& image) { product.multiply(block, image); },
-      random_block(graph.rows(), options.count, random), options, progress);
+      [&](const Matrix& block, Matrix& image) { product.multiply(block, image); }, std::move(start),
+      options, progress);
 }
 
 double random_spectrum_edge(const SparseMatrix& graph) {
@@ -50,15 +56,21 @@ double random_spectrum_edge(const SparseMatrix& graph) {
   return 2 * std::sqrt(squares / present);
 }
 
+std::optional<double> noise_edge_of(const SparseMatrix& graph) {
+  constexpr std::size_t kLargeGraph = 20000;
+  return graph.rows() > kLargeGraph ? std::optional(random_spectrum_edge(graph)) : std::nullopt;
+}
+
 std::size_t tapered_count(std::size_t k) { return k + (k + 1) / 2 + 2; }
 
 Eigenpairs tapered_spectrum(Backend backend, const SparseMatrix& graph, std::size_t k,
                             Random random, const OnProgress& progress) {
-  SparseProduct product(backend, graph);
-  return largest_eigenpairs(
-      [&](const Matrix& block, Matrix& image) { product.multiply(block, image); },
-      random_block(graph.rows(), tapered_count(k), random), {.count = k, .tolerance = 0.01},
-      progress);
+  return spectrum_from(backend, graph, random_block(graph.rows(), tapered_count(k), random),
+                       {.count = k,
+                        .tolerance = 0.01,
+                        .noise_edge = noise_edge_of(graph),
+                        .hoped_count = tapered_count(k)},
+                       progress);
 }
 
 Matrix tapered_vectors(const Eigenpairs& pairs, std::size_t k) {

@@ -20,8 +20,16 @@ SparseMatrix fuse_layers(std::span<const SparseMatrix> layers, std::span<const d
 Eigenpairs graph_spectrum(Backend backend, const SparseMatrix& graph, EigenOptions options,
                           Random random, const OnProgress& progress = ignore_progress);
 
+/// The same from a block of vectors.
+Eigenpairs spectrum_from(Backend backend, const SparseMatrix& graph, Matrix start,
+                         EigenOptions options, const OnProgress& progress = ignore_progress);
+
 /// The second eigenvalue of a random graph with the same weights.
 double random_spectrum_edge(const SparseMatrix& graph);
+
+/// That edge, for the solver to skip what lies below it. Nothing for a small graph, whose few
+/// eigenvalues near the edge can still tell clusters apart.
+std::optional<double> noise_edge_of(const SparseMatrix& graph);
 
 /// How many eigenpairs `tapered_vectors` needs for `k` clusters.
 std::size_t tapered_count(std::size_t k);

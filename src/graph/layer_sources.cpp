@@ -37,7 +37,7 @@ SparseMatrix undirected_graph(std::vector<WeightedEdge> edges,
   edges = std::vector<WeightedEdge>();
   SparseMatrix graph;
   graph.offsets.resize(rows + 1);
-  graph.entries.resize(bands.entries.size());
+  graph.entries = large_vector<SparseEntry>(bands.entries.size());
   parallel_ranges(rows, kBandRows, [&](std::size_t begin, std::size_t end) {
     const std::size_t band = begin / kBandRows;
     const SparseMatrix part = group_by_row<SparseEntry>(end - begin, [&](auto add) {

@@ -16,9 +16,20 @@ class NodeSet {
  public:
   explicit NodeSet(std::size_t nodes) : words_(ceil_div(nodes, 64)) {}
 
-  bool has(NodeId node) const { return (words_[node / 64] >> (node % 64) & 1) != 0; }
+  std::size_t count(NodeId node) const { return words_[node / 64] >> (node % 64) & 1; }
   void add(NodeId node, bool wanted = true) {
     words_[node / 64] |= static_cast<std::uint64_t>(wanted) << (node % 64);
+  }
+  void add_all(const NodeSet& other) {
+    std::ranges::transform(words_, other.words_, words_.begin(), std::bit_or());
+  }
+  /// Calls `visit` with each node that `other` lacks, in order.
+  template <class Visit>
+  void each_outside(const NodeSet& other, const Visit& visit) const {
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      for (std::uint64_t word = words_[at] & ~other.words_[at]; word != 0; word &= word - 1)
+        visit(static_cast<NodeId>(64 * at + static_cast<std::size_t>(std::countr_zero(word))));
+    }
   }
   std::size_t size() const {
     return std::transform_reduce(words_.begin(), words_.end(), std::size_t{0}, std::plus(),
@@ -29,16 +40,57 @@ class NodeSet {
   std::vector<std::uint64_t> words_;
 };
 
+/// Some edges of one predicate: the work of one task.
+struct Stretch {
+  NodeId predicate;
+  std::span<const Pair> pairs;
+  std::size_t inside = 0;    ///< How many have both ends in the cut.
+  std::vector<Pair> kept{};  ///< Those with an end short of the last hop, renumbered.
+};
+
+std::vector<Stretch> stretches_of(const PredicateTables& edges) {
+  constexpr std::size_t kLength = 1 << 15;
+  std::vector<Stretch> stretches;
+  for (const auto& [predicate, pairs] : edges) {
+    for (std::size_t at = 0; at < pairs.size(); at += kLength)
+      stretches.push_back(
+          {predicate, std::span(pairs).subspan(at, std::min(kLength, pairs.size() - at))});
+  }
+  return stretches;
+}
+
 /// `nodes`, and each end of an edge whose other end `spreads`.
 template <class Spreads>
-NodeSet widened(NodeSet nodes, const PredicateTables& edges, const Spreads& spreads) {
-  for (const auto& [predicate, pairs] : edges) {
-    for (const Pair pair : pairs) {
-      nodes.add(second_of(pair), spreads(first_of(pair)));
-      nodes.add(first_of(pair), spreads(second_of(pair)));
+NodeSet widened(NodeSet nodes, std::span<const Stretch> stretches, const Spreads& spreads) {
+  std::vector<NodeSet> parts(thread_count(), nodes);
+  parallel_for(parts.size(), [&](std::size_t part) {
+    NodeSet& found = parts[part];
+    for (std::size_t at = part; at < stretches.size(); at += parts.size()) {
+      for (const Pair pair : stretches[at].pairs) {
+        found.add(second_of(pair), spreads(first_of(pair)));
+        found.add(first_of(pair), spreads(second_of(pair)));
+      }
     }
-  }
+  });
+  for (const NodeSet& found : parts) nodes.add_all(found);
   return nodes;
+}
+
+/// Neither loop has a branch, so that their cache misses overlap.
+void keep_edges(Stretch& stretch, const NodeSet& reached, const NodeSet& inner,
+                const Buffer<std::uint32_t>& number) {
+  std::vector<Pair> chosen(stretch.pairs.size());
+  std::size_t count = 0;
+  std::size_t inside = 0;
+  for (const Pair pair : stretch.pairs) {
+    chosen[count] = pair;
+    count += inner.count(first_of(pair)) | inner.count(second_of(pair));
+    inside += reached.count(first_of(pair)) & reached.count(second_of(pair));
+  }
+  stretch.inside = inside;
+  stretch.kept.resize(count);
+  for (std::size_t at = 0; at < count; ++at)
+    stretch.kept[at] = make_pair_key(number[first_of(chosen[at])], number[second_of(chosen[at])]);
 }
 
 }  // namespace
@@ -47,55 +99,49 @@ Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops,
                          const PredicateTables& edges, const std::set<NodeId>& reversed,
                          std::size_t node_count) {
   assert(hops > 0);
+  std::vector<Stretch> stretches = stretches_of(edges);
   Neighbourhood cut;
   NodeSet inner(node_count);  // Short of the last hop.
   NodeSet reached(node_count);
   for (const NodeId target : targets) reached.add(target);
-  cut.uncut_nodes = widened(reached, edges, [](NodeId) { return true; }).size();
+  cut.uncut_nodes = widened(reached, stretches, [](NodeId) { return true; }).size();
   Buffer<std::uint32_t> number(node_count);
   for (std::size_t hop = 0; hop <= hops; ++hop) {
     if (hop > 0) {
       inner = reached;
-      reached = widened(inner, edges, [&](NodeId node) { return inner.has(node); });
+      reached = widened(inner, stretches, [&](NodeId node) { return inner.count(node) > 0; });
     }
-    for (NodeId node = 0; node < node_count; ++node) {
-      if (!reached.has(node) || inner.has(node)) continue;
+    reached.each_outside(inner, [&](NodeId node) {
       number[node] = static_cast<std::uint32_t>(cut.nodes.size());
       cut.nodes.push_back(node);
-    }
+    });
   }
   for (const NodeId target : targets) cut.targets.push_back(number[target]);
 
-  struct Predicate {
-    std::span<const Pair> pairs;
-    std::uint32_t relation;
-    bool has_abstract_inverse;
-  };
-  std::vector<Predicate> predicates;
-  for (const auto& [predicate, pairs] : edges) {
-    const auto inside = static_cast<std::size_t>(std::ranges::count_if(pairs, [&](Pair pair) {
-      return reached.has(first_of(pair)) && reached.has(second_of(pair));
-    }));
-    if (inside == 0) continue;
-    predicates.push_back(
-        {pairs, static_cast<std::uint32_t>(cut.relations), !reversed.contains(predicate)});
-    const std::size_t directions = predicates.back().has_abstract_inverse ? 2 : 1;
-    cut.relations += directions;
-    cut.edges += directions * inside;
+  parallel_for(stretches.size(),
+               [&](std::size_t at) { keep_edges(stretches[at], reached, inner, number); });
+  std::erase_if(stretches, [](const Stretch& stretch) { return stretch.inside == 0; });
+  std::map<NodeId, std::uint32_t> relation_of;
+  for (const Stretch& stretch : stretches) {
+    const std::size_t directions = reversed.contains(stretch.predicate) ? 1 : 2;
+    if (relation_of.emplace(stretch.predicate, cut.relations).second) cut.relations += directions;
+    cut.edges += directions * stretch.inside;
   }
 
-  cut.neighbours = group_in_blocks<Pair>(inner.size(), [&](auto add) {
-    const auto add_edge = [&](NodeId from, std::uint32_t relation, NodeId to) {
-      if (inner.has(from)) add(number[from], make_pair_key(relation, number[to]));
-    };
-    for (const auto& [pairs, relation, has_abstract_inverse] : predicates) {
-      for (const Pair pair : pairs) {
-        add_edge(first_of(pair), relation, second_of(pair));
-        if (has_abstract_inverse) add_edge(second_of(pair), relation + 1, first_of(pair));
+  const std::size_t rows = inner.size();
+  cut.neighbours = group_in_blocks<Pair>(rows, [&](auto add) {
+    for (const Stretch& stretch : stretches) {
+      const std::uint32_t relation = relation_of.at(stretch.predicate);
+      const bool has_abstract_inverse = !reversed.contains(stretch.predicate);
+      for (const Pair pair : stretch.kept) {
+        const std::uint32_t from = first_of(pair);
+        const std::uint32_t to = second_of(pair);
+        if (from < rows) add(from, make_pair_key(relation, to));
+        if (to < rows && has_abstract_inverse) add(to, make_pair_key(relation + 1, from));
       }
     }
   });
-  parallel_ranges(cut.neighbours.rows(), 4096, [&](std::size_t begin, std::size_t end) {
+  parallel_ranges(rows, 4096, [&](std::size_t begin, std::size_t end) {
     for (std::size_t node = begin; node < end; ++node) sort_pairs(cut.neighbours.row(node));
   });
   return cut;

@@ -49,6 +49,21 @@ TEST(Eigensolver, FindsTheDoubleEigenvaluesOfARing) {
   }
 }
 
+TEST(Eigensolver, TheNoiseEdgeIsOnlyAHint) {
+  Random random(6);
+  // Pairs above the noise, pairs inside it, and a graph with many eigenvalues far below it.
+  for (const SparseMatrix& edges :
+       {block_graph(400, 4, 0.3, 0.02, random), block_graph(400, 1, 0.05, 0, random),
+        block_graph(400, 20, 0, 0.9, random), block_graph(400, 2, 0, 0.1, random)}) {
+    const SparseMatrix graph = normalised(edges);
+    const Eigenpairs pairs = graph_spectrum(
+        Backend::simd, graph, {.count = 4, .noise_edge = random_spectrum_edge(graph)}, random);
+    const Spectrum dense = spectrum_of(Square(to_dense(graph, 400)));
+    EXPECT_TRUE(pairs.converged);
+    for (std::size_t j = 0; j < 4; ++j) EXPECT_NEAR(pairs.values[j], dense.values[399 - j], 1e-4);
+  }
+}
+
 TEST(LayerWeights, NoiseEarnsNothingEvenWithStructureOfItsOwn) {
   Random random(2);
   const ScaledView cloud{random_matrix(400, 2, random), 2, indices_below(400)};
