@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <memory>
+
+#include "core/parallel.hpp"
 
 namespace sameish {
 namespace {
@@ -41,45 +44,99 @@ std::string literal_escape(char letter) {
                                          : std::string{'\\', "\"\\nrt"[known]};
 }
 
-}  // namespace
-
-void NTriplesWriter::node(std::string_view name) {
+void append_node(std::string& text, std::string_view name) {
   if (is_blank(name)) {
-    line_.append(name);
+    text.append(name);
     return;
   }
-  line_.push_back('<');
-  append_escaped(line_, name, kEscapedInIri, numeric_escape);
-  line_.push_back('>');
+  text.push_back('<');
+  append_escaped(text, name, kEscapedInIri, numeric_escape);
+  text.push_back('>');
 }
 
-void NTriplesWriter::start(std::string_view subject, std::string_view predicate) {
-  line_.clear();
+void append_start(std::string& text, std::string_view subject, std::string_view predicate) {
   for (const std::string_view name : {subject, predicate}) {
-    node(name);
-    line_.push_back(' ');
+    append_node(text, name);
+    text.push_back(' ');
   }
 }
+
+void append_triple(std::string& text, std::string_view subject, std::string_view predicate,
+                   std::string_view object) {
+  append_start(text, subject, predicate);
+  append_node(text, object);
+  text.append(" .\n");
+}
+
+void append_triple(std::string& text, std::string_view subject, std::string_view predicate,
+                   const Literal& object) {
+  append_start(text, subject, predicate);
+  text.push_back('"');
+  append_escaped(text, object.text, kEscapedInLiteral, literal_escape);
+  text.push_back('"');
+  if (!object.language.empty()) text.append("@").append(object.language);
+  if (!object.datatype.empty()) {
+    text.append("^^");
+    append_node(text, object.datatype);
+  }
+  text.append(" .\n");
+}
+
+/// Threads turn blocks of pairs into text, which is written in order.
+template <class ObjectOf>
+void write_pairs(OutputFile& file, const NameTable& names, NodeId predicate,
+                 std::span<const Pair> pairs, const ObjectOf& object_of,
+                 const OnProgress& progress) {
+  constexpr std::size_t kBlock = 1024;
+  const auto text_of = [&](std::span<const Pair> block) {
+    // Looking all terms up first lets their cache misses overlap.
+    std::vector<std::pair<std::string_view, decltype(object_of(0))>> terms(block.size());
+    for (std::size_t i = 0; i < block.size(); ++i)
+      terms[i] = {names[first_of(block[i])], object_of(second_of(block[i]))};
+    std::string text;
+    for (const auto& [subject, object] : terms)
+      append_triple(text, subject, names[predicate], object);
+    return text;
+  };
+  std::size_t done = 0;
+  parallel_pipeline([&]() -> PipelineItem {
+    if (done == pairs.size()) return {};
+    progress(done, pairs.size());
+    const auto block = pairs.subspan(done, std::min(kBlock, pairs.size() - done));
+    done += block.size();
+    const auto text = std::make_shared<std::string>();
+    return {[&, block, text] { *text = text_of(block); }, [&, text] { file.write(*text); }};
+  });
+}
+
+}  // namespace
 
 void NTriplesWriter::write(std::string_view subject, std::string_view predicate,
                            std::string_view object) {
-  start(subject, predicate);
-  node(object);
-  file_.write(line_.append(" .\n"));
+  line_.clear();
+  append_triple(line_, subject, predicate, object);
+  file_.write(line_);
 }
 
 void NTriplesWriter::write(std::string_view subject, std::string_view predicate,
                            const Literal& object) {
-  start(subject, predicate);
-  line_.push_back('"');
-  append_escaped(line_, object.text, kEscapedInLiteral, literal_escape);
-  line_.push_back('"');
-  if (!object.language.empty()) line_.append("@").append(object.language);
-  if (!object.datatype.empty()) {
-    line_.append("^^");
-    node(object.datatype);
-  }
-  file_.write(line_.append(" .\n"));
+  line_.clear();
+  append_triple(line_, subject, predicate, object);
+  file_.write(line_);
+}
+
+void NTriplesWriter::write_edges(const KnowledgeGraph& graph, NodeId predicate,
+                                 std::span<const Pair> pairs, const OnProgress& progress) {
+  write_pairs(
+      file_, graph.names, predicate, pairs, [&](NodeId node) { return graph.names[node]; },
+      progress);
+}
+
+void NTriplesWriter::write_attributes(const KnowledgeGraph& graph, NodeId predicate,
+                                      std::span<const Pair> pairs, const OnProgress& progress) {
+  write_pairs(
+      file_, graph.names, predicate, pairs,
+      [&](std::uint32_t value) { return graph.literal(value); }, progress);
 }
 
 }  // namespace sameish

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 
+#include "core/progress.hpp"
+#include "core/sort.hpp"
 #include "graph/knowledge_graph.hpp"
 #include "io/output_file.hpp"
 
@@ -19,12 +22,14 @@ class NTriplesWriter {
   void write(const NameTable& names, const Triple& edge) {
     write(names[edge.subject], names[edge.predicate], names[edge.object]);
   }
+  /// The triples of one predicate, on all threads.
+  void write_edges(const KnowledgeGraph& graph, NodeId predicate, std::span<const Pair> pairs,
+                   const OnProgress& progress);
+  void write_attributes(const KnowledgeGraph& graph, NodeId predicate, std::span<const Pair> pairs,
+                        const OnProgress& progress);
   void commit() { file_.commit(); }
 
  private:
-  void start(std::string_view subject, std::string_view predicate);
-  void node(std::string_view name);
-
   OutputFile file_;
   std::string line_;
 };

@@ -19,17 +19,17 @@ std::size_t write_closure(const KnowledgeGraph& graph, const Closure& closure,
   const NameTable& names = graph.names;
   const std::size_t total = triple_count(closure.edges) + triple_count(closure.attributes);
   std::size_t written = 0;
-  const auto write_tables = [&](const PredicateTables& tables, const auto& object_of) {
+  const auto write_tables = [&](const PredicateTables& tables, auto write_pairs) {
     for (const auto& [predicate, pairs] : tables) {
       if (is_blank(names[predicate])) continue;
-      for (const Pair pair : pairs) {
-        writer.write(names[first_of(pair)], names[predicate], object_of(second_of(pair)));
-        if (++written % 65536 == 0) progress(written, total);
-      }
+      (writer.*write_pairs)(graph, predicate, pairs, [&](std::size_t done, std::size_t) {
+        progress(written + done, total);
+      });
+      written += pairs.size();
     }
   };
-  write_tables(closure.edges, [&](NodeId node) { return names[node]; });
-  write_tables(closure.attributes, [&](std::uint32_t value) { return graph.literal(value); });
+  write_tables(closure.edges, &NTriplesWriter::write_edges);
+  write_tables(closure.attributes, &NTriplesWriter::write_attributes);
   for (const Triple& merge : closure.merges) writer.write(names, merge);
   writer.commit();
   return written + closure.merges.size();
