@@ -14,6 +14,7 @@
 #include "io/npy_writer.hpp"
 #include "io/table_writer.hpp"
 #include "jobs/cluster_report.hpp"
+#include "jobs/memory_needs.hpp"
 #include "report/typical_features.hpp"
 
 namespace sameish {
@@ -45,9 +46,7 @@ void check_size(const ClusterOptions& options, std::size_t nodes) {
     refuse(fmt::format("-k {} is past the limit of {} clusters", options.k, kMostClusters),
            "Ask for fewer, and cluster each again; or use sameish match to find duplicates");
   }
-  const bool dense =
-      options.method == ClusterMethod::geometric || options.method == ClusterMethod::learned_graph;
-  if (dense && nodes > kMostDenseNodes) {
+  if (is_dense(options.method) && nodes > kMostDenseNodes) {
     refuse(fmt::format("--method {} is dense and takes at most {} nodes, and there are {}",
                        to_string(options.method), kMostDenseNodes, nodes),
            "Use --method auto, contrastive, mean or projection");
@@ -195,6 +194,7 @@ ClusterResult cluster(const ClusterOptions& options, const RunOptions& run_optio
     ClusterSources sources = read_cluster_sources(options, run);
     JoinedNodes joined = run.timed("layers", [&] { return join_nodes(sources, run); });
     check_size(options, joined.names.size());
+    require_memory_to_cluster(sources, joined.names.size(), options);
     std::vector<FeatureTable> view_samples(sources.views.size());
     run.timed("report",
               [&] { std::ranges::transform(sources.views, view_samples.begin(), sample_rows); });

@@ -16,6 +16,11 @@ struct ClusterSources {
   std::vector<std::pair<std::string, std::string>> aliases;
 };
 
+/// Whether it keeps a weight for every pair of nodes.
+inline bool is_dense(ClusterMethod method) {
+  return method == ClusterMethod::geometric || method == ClusterMethod::learned_graph;
+}
+
 ClusterSources read_cluster_sources(const ClusterOptions& options, Run& run);
 
 /// The nodes of all sources, joined by name. They are numbered by a hash of their names, so that no

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "jobs/match_methods.hpp"
+#include "jobs/memory_needs.hpp"
 #include "link/auto_matcher.hpp"
 #include "link/evidence/kinds.hpp"
 
@@ -44,6 +45,7 @@ void warn_of(const AutoMatcher::Notes& notes, const MatchingTask& task, const Ma
 
 Json match_automatically(const MatchOptions& options, const MatchingTask& task, Run& run,
                          MatchResult& result, Report& report) {
+  require_memory_to_match(task);
   const Random random(run.options().seed);
   Closure closure = run.timed("infer", [&] {
     // Classes are walked where they are needed, which costs less than typing every node with all.

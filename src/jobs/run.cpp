@@ -7,6 +7,7 @@
 
 #include "core/memory.hpp"
 #include "io/output_file.hpp"
+#include "jobs/reading_forecast.hpp"
 #include "report/report.hpp"
 #include "sameish/error.hpp"
 
@@ -36,7 +37,7 @@ Run::Run(std::string job, const RunOptions& options)
       backend_(backend_for(options.device)),
       reading_{options.format,
                options.encoding,
-               progress("read"),
+               watched_reading(),
                [this](const std::string& message) { warn(message); },
                {},
                options.skip_bad_lines} {}
@@ -51,6 +52,18 @@ void Run::warn(const std::string& message) {
 OnProgress Run::progress(std::string title) const {
   return [this, title = std::move(title)](std::size_t done, std::size_t total) {
     if (options_.on_progress && !options_.on_progress({title, done, total})) throw Interrupted();
+  };
+}
+
+OnProgress Run::watched_reading() {
+  return [this, show = progress("read"), forecast = ReadingForecast(), pieces = std::size_t{0}](
+             std::size_t done, std::size_t total) mutable {
+    constexpr std::size_t kPiecesPerLook = 64;
+    show(done, total);
+    if (++pieces % kPiecesPerLook != 0) return;
+    if (const auto warning =
+            forecast.hear({done, total, held_memory_bytes(), available_memory_bytes()}))
+      warn(*warning);
   };
 }
 

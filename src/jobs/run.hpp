@@ -59,6 +59,9 @@ class Run {
     ~StageTimer();
   };
 
+  /// Shows the progress of reading, and minds its memory.
+  OnProgress watched_reading();
+
   std::string job_;
   const RunOptions& options_;
   Backend backend_;

@@ -121,6 +121,21 @@ def test_a_hub_with_a_million_edges_under_a_long_chain_of_classes(capped, pgx, m
     assert counts["new_links"]["sameAs"] > 0
 
 
+def test_a_clustering_that_will_not_fit_is_refused(capped):
+    ring = [f"{i},{i + 1}\n" for i in range(200_000)]
+    message = capped("cluster -k 1000 -o out", "ring.csv", ring)
+    assert "more memory" in message
+    assert "Lower -k" in message
+
+
+def test_a_matching_that_will_not_fit_is_refused(capped, tmp_path):
+    first = "".join(chain("<urn:p>", 300_000))
+    (tmp_path / "a.nt").write_text(first)
+    message = capped("match -o out a.nt", "b.nt", first.replace("urn:c", "urn:d"))
+    assert "more memory" in message
+    assert "--without propagation" in message
+
+
 def test_no_input_opens_a_socket_or_another_file(tmp_path):
     (tmp_path / "secret.txt").write_text("classified")
     with socket.create_server(("127.0.0.1", 0)) as server:

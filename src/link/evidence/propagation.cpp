@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/linear_algebra.hpp"
+#include "core/memory.hpp"
 #include "core/parallel.hpp"
 #include "kernels/sparse_product.hpp"
 #include "link/evidence/counterparts.hpp"
@@ -174,7 +175,11 @@ class PropagationEvidence final : public Evidence {
 std::unique_ptr<Evidence> propagation_evidence(const MatchGraph& graph, Backend backend,
                                                Random random) {
   if (!items_meet(graph)) return nullptr;
-  return std::make_unique<PropagationEvidence>(graph, Surroundings(graph), backend, random);
+  const Surroundings near(graph);
+  // One round's vectors are still held while the next one's are made.
+  require_memory(near.nodes.size() * (5 * kWidth + 2 * kProfileWidth) * sizeof(float),
+                 "Give --without propagation, or match fewer nodes with --class or --targets");
+  return std::make_unique<PropagationEvidence>(graph, near, backend, random);
 }
 
 }  // namespace sameish
