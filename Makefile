@@ -1,7 +1,7 @@
 # A thin layer over the presets in CMakePresets.json.
 JOBS ?= $(shell nproc)
 VENV ?= build/venv
-WITH_PYTHON = -DSAMEISH_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python
+WITH_ALL_PARTS = -DSAMEISH_CUDA=ON -DSAMEISH_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python
 
 .PHONY: all setup demo test sanitize lint clean
 
@@ -22,7 +22,7 @@ $(VENV)/requirements.txt: tests/requirements.txt | setup
 
 test: setup $(VENV)/requirements.txt
 	@scripts/install-packages.sh scripts/packages/test.txt
-	cmake --preset release $(WITH_PYTHON)
+	cmake --preset release $(WITH_ALL_PARTS)
 	cmake --build --preset release -j $(JOBS)
 	ctest --preset release -j $(JOBS)
 	$(VENV)/bin/pytest
@@ -34,7 +34,7 @@ sanitize: setup
 
 lint: setup $(VENV)/requirements.txt
 	@scripts/install-packages.sh scripts/packages/lint.txt
-	cmake --preset release $(WITH_PYTHON)
+	cmake --preset release $(WITH_ALL_PARTS)
 	scripts/lint.sh
 
 clean:

@@ -12,6 +12,7 @@ for tool in memcheck racecheck; do
   compute-sanitizer --tool $tool --error-exitcode 1 \
     build/sameish_tests --gtest_filter='*Cuda' --gtest_brief=1
 done
+python3 bench/study_devices.py
 
 python3 bench/rgcn.py --device cuda --peer-epochs 10
 build/sameish generate knowledge-graph --scale 1 -o "$scratch/graph" >/dev/null

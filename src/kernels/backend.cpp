@@ -10,7 +10,8 @@ Backend backend_for(Device device) {
     cuda::require_device();
     return Backend::cuda;
   }
-  refuse("this build has no CUDA back end", "Use --device cpu, or build where nvcc is on the PATH");
+  refuse("this build has no CUDA back end",
+         "Use --device cpu, or build with -DSAMEISH_CUDA=ON where nvcc is on the PATH");
 }
 
 }  // namespace sameish
