@@ -11,6 +11,7 @@ measured rate.
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import tempfile
 import time
@@ -36,10 +37,20 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def linear_costs(result: Json) -> dict[str, float]:
+    """A run's seconds by stage and its memory. Training counts without its quadratic loss."""
+    costs = result["seconds"] | {"memory": result["peak_memory_bytes"]}
+    if stages := result.get("stage_seconds"):
+        costs["layers"] = sum(seconds for stage, seconds in stages.items() if "layer" in stage)
+        del costs["total"]
+    return costs
+
+
 class Benchmark:
     def __init__(self, folder: Path, scale: float, threads: int) -> None:
         self.folder, self.scale, self.threads = folder, scale, threads
         self.machine = run("bench_machine", threads)
+        self.growth: dict[str, dict[str, float]] = {}
 
     def sameish(self, *words: object) -> Json:
         return run("sameish", *words, "--threads", self.threads, "--json", "--quiet", "--force")
@@ -83,20 +94,31 @@ class Benchmark:
         memory_text = f"{memory / 1e6:,.0f}" if memory else ""
         print(f"| {stage} | {seconds:.3g} | {memory_text} | {floor_text} | {note} |", flush=True)
 
+    def with_growth(self, job: str, measure: Callable[[float], Json]) -> Json:
+        """Measures at full size, and notes the ratios to the median of three runs at a tenth."""
+        tenths = [linear_costs(measure(self.scale / 10)) for _ in range(3)]
+        ours = measure(self.scale)
+        self.growth[job] = {
+            name: cost / statistics.median(tenth[name] for tenth in tenths)
+            for name, cost in linear_costs(ours).items()
+            if all(tenth[name] > 0 for tenth in tenths)
+        }
+        return ours
+
+    def inferred(self, scale: float) -> Json:
+        plain, copy = self.folder / "graph.nt", self.folder / "copy.nt"
+        packed = self.generated(scale) / "graph.nt.zst"
+        subprocess.check_call(["zstd", "-q", "-d", "-f", packed, "-o", plain])
+        os.sync()  # Or else our own writing would wait for that of the input.
+        ours = self.sameish("infer", plain, "-o", copy) | {"written": copy.stat().st_size}
+        copy.unlink()
+        return ours
+
     def reading(self) -> None:
         import pyoxigraph
 
-        plain, copy = self.folder / "graph.nt", self.folder / "copy.nt"
-        subprocess.check_call(
-            ["zstd", "-q", "-d", self.generated(self.scale) / "graph.nt.zst", "-o", plain]
-        )
-        ours = self.sameish("infer", plain, "-o", copy)
-        seconds, memory, written = (
-            ours["seconds"],
-            ours["peak_memory_bytes_by_stage"],
-            copy.stat().st_size,
-        )
-        copy.unlink()
+        ours, plain = self.with_growth("infer", self.inferred), self.folder / "graph.nt"
+        seconds, memory = ours["seconds"], ours["peak_memory_bytes_by_stage"]
         peers = {
             "serdi's copy": timed(
                 lambda: subprocess.check_call(
@@ -111,11 +133,11 @@ class Benchmark:
         )
         pairs = ours["counts"]["triples_read"] + ours["counts"]["triples_written"]
         self.row("infer, all rules", seconds["infer"], memory["infer"], 12 * pairs)
-        self.row("write N-Triples", seconds["write"], memory["write"], written)
+        self.row("write N-Triples", seconds["write"], memory["write"], ours["written"])
         plain.unlink()
 
     def training(self) -> None:
-        ours, tenth = self.epochs(self.scale), self.epochs(self.scale / 10)
+        ours = self.with_growth("R-GCN", self.epochs)
         stages, memory = ours["stage_seconds"], ours["peak_memory_bytes_by_stage"]
         for stage, name in [("cut", "cut to three hops"), ("plan", "lay out and draw weights")]:
             self.row(
@@ -131,24 +153,8 @@ class Benchmark:
                 moved,
                 96 * ours["training_nodes"] ** 2 * (stage == "training loss"),
             )
-
-        def linear(result: Json) -> dict[str, float]:
-            layers = sum(
-                time for stage, time in result["stage_seconds"].items() if "layer" in stage
-            )
-            once = {stage: result["seconds"][stage] for stage in ("read", "infer", "cut", "plan")}
-            return once | {"layers": layers, "memory": result["peak_memory_bytes"]}
-
-        growth = ", ".join(
-            f"{name} {value / linear(tenth)[name]:.1f}×" for name, value in linear(ours).items()
-        )
-        self.row(
-            "an epoch without the loss",
-            linear(ours)["layers"],
-            ours["peak_memory_bytes"],
-            7 * table,
-            note=f"growth from a tenth: {growth}",
-        )
+        layers = linear_costs(ours)["layers"]
+        self.row("an epoch without the loss", layers, ours["peak_memory_bytes"], 7 * table)
 
     def against_pytorch(self) -> None:
         import rgcn_peers
@@ -182,9 +188,9 @@ class Benchmark:
                 note=note,
             )
 
-    def matching(self) -> None:
+    def matched(self, scale: float) -> Json:
         """The links of a fifth of the targets are hidden."""
-        folder = self.generated(self.scale)
+        folder = self.generated(scale)
         links = subprocess.check_output(["zstd", "-dc", folder / "links.nt.zst"]).splitlines(True)
         parts: list[list[bytes]] = [[], []]
         for link in links:
@@ -195,7 +201,11 @@ class Benchmark:
         target_class = json.loads((folder / "summary.json").read_text())["class"]
         words = [folder / "graph.nt.zst", "--links", known, "--class", target_class, "-o", result]
         ours = self.sameish("match", *words)
-        scores = self.sameish("evaluate", result, hidden)["links"]
+        return ours | {"scores": self.sameish("evaluate", result, hidden)["links"]}
+
+    def matching(self) -> None:
+        ours = self.with_growth("match", self.matched)
+        scores = ours["scores"]
         note = ", ".join(f"{name} {score['complete']['f1']:.2f}" for name, score in scores.items())
         seconds, memory = ours["seconds"]["total"], ours["peak_memory_bytes"]
         self.row("`match`", seconds, memory, note=f"complete F1: {note}")
@@ -271,6 +281,10 @@ def main() -> None:
         print("| stage | seconds | peak, MB | floor, s | peer, or note |\n|---|--:|--:|--:|---|")
         for part in options.parts:
             getattr(benchmark, part)()
+        print("\n| job | growth from a tenth of the size |\n|---|---|")
+        for job, ratios in benchmark.growth.items():
+            cells = ", ".join(f"{name} {ratio:.1f}×" for name, ratio in ratios.items())
+            print(f"| {job} | {cells} |")
 
 
 if __name__ == "__main__":

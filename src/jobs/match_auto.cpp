@@ -45,7 +45,7 @@ void warn_of(const AutoMatcher::Notes& notes, const MatchingTask& task, const Ma
 
 Json match_automatically(const MatchOptions& options, const MatchingTask& task, Run& run,
                          MatchResult& result, Report& report) {
-  require_memory_to_match(task);
+  require_memory_to_match(task, options.inputs.sources.size());
   const Random random(run.options().seed);
   Closure closure = run.timed("infer", [&] {
     // Classes are walked where they are needed, which costs less than typing every node with all.

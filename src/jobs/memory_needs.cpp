@@ -35,14 +35,15 @@ void require_memory_to_cluster(const ClusterSources& sources, std::size_t nodes,
                                        : "Lower -k or --neighbours, or give fewer layers");
 }
 
-void require_memory_to_match(const MatchingTask& task) {
+void require_memory_to_match(const MatchingTask& task, std::size_t sources) {
   constexpr std::size_t kBytesPerNode = 32;
   constexpr std::size_t kCandidateBytesPerTarget = 1500;
   const std::size_t graph = triple_count(task.edges) * (sizeof(Pair) + 2 * sizeof(Arc)) +
                             task.graph.attributes.size() * (sizeof(Pair) + sizeof(Fact)) +
                             task.graph.names.size() * kBytesPerNode;
   const std::size_t asked = task.only.empty() ? task.targets.size() : task.only.size();
-  require_memory(graph + asked * kCandidateBytesPerTarget,
+  const std::size_t other_sources = std::max<std::size_t>(sources - 1, 1);
+  require_memory(graph + asked * other_sources * kCandidateBytesPerTarget,
                  "Match fewer nodes with --class, --targets or --only, or give fewer triples");
 }
 

@@ -1,5 +1,5 @@
 // What a job will need on top of its input. The estimates count the large arrays only, and so err
-// on the low side: a job that would fit is not refused.
+// on the low side.
 #pragma once
 
 #include "jobs/cluster_input.hpp"
@@ -12,6 +12,6 @@ void require_memory_to_cluster(const ClusterSources& sources, std::size_t nodes,
 
 /// For `--method auto`. Propagation and the R-GCN make their own estimates, once they know which
 /// nodes they reach.
-void require_memory_to_match(const MatchingTask& task);
+void require_memory_to_match(const MatchingTask& task, std::size_t sources);
 
 }  // namespace sameish
