@@ -24,7 +24,7 @@ SparseRows<std::uint32_t> members_by_label(std::span<const std::uint32_t> labels
 }
 
 std::vector<std::uint32_t> indices_below(std::size_t count) {
-  std::vector<std::uint32_t> indices(count);
+  std::vector<std::uint32_t> indices = large_vector<std::uint32_t>(count);
   std::iota(indices.begin(), indices.end(), 0);
   return indices;
 }

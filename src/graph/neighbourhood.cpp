@@ -44,8 +44,8 @@ class NodeSet {
 struct Stretch {
   NodeId predicate;
   std::span<const Pair> pairs;
-  std::size_t inside = 0;    ///< How many have both ends in the cut.
-  std::vector<Pair> kept{};  ///< Those with an end short of the last hop, renumbered.
+  std::size_t inside = 0;  ///< How many have both ends in the cut.
+  std::span<Pair> kept{};  ///< Those with an end short of the last hop, renumbered.
 };
 
 std::vector<Stretch> stretches_of(const PredicateTables& edges) {
@@ -67,7 +67,7 @@ NodeSet widened(NodeSet nodes, std::span<const Stretch> stretches, const Spreads
     NodeSet& found = parts[part];
     for (std::size_t at = part; at < stretches.size(); at += parts.size()) {
       for (const Pair pair : stretches[at].pairs) {
-        found.add(second_of(pair), spreads(first_of(pair)));
+        if (spreads(first_of(pair))) found.add(second_of(pair));
         found.add(first_of(pair), spreads(second_of(pair)));
       }
     }
@@ -76,21 +76,20 @@ NodeSet widened(NodeSet nodes, std::span<const Stretch> stretches, const Spreads
   return nodes;
 }
 
-/// Neither loop has a branch, so that their cache misses overlap.
+/// `stretch.kept` has room for all pairs. Neither loop has a branch, so that cache misses overlap.
 void keep_edges(Stretch& stretch, const NodeSet& reached, const NodeSet& inner,
                 const Buffer<std::uint32_t>& number) {
-  std::vector<Pair> chosen(stretch.pairs.size());
   std::size_t count = 0;
   std::size_t inside = 0;
   for (const Pair pair : stretch.pairs) {
-    chosen[count] = pair;
+    stretch.kept[count] = pair;
     count += inner.count(first_of(pair)) | inner.count(second_of(pair));
     inside += reached.count(first_of(pair)) & reached.count(second_of(pair));
   }
   stretch.inside = inside;
-  stretch.kept.resize(count);
-  for (std::size_t at = 0; at < count; ++at)
-    stretch.kept[at] = make_pair_key(number[first_of(chosen[at])], number[second_of(chosen[at])]);
+  stretch.kept = stretch.kept.first(count);
+  for (Pair& pair : stretch.kept)
+    pair = make_pair_key(number[first_of(pair)], number[second_of(pair)]);
 }
 
 }  // namespace
@@ -118,6 +117,11 @@ Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops,
   }
   for (const NodeId target : targets) cut.targets.push_back(number[target]);
 
+  Buffer<Pair> room(triple_count(edges));
+  for (Pair* next = room.data(); Stretch & stretch : stretches) {
+    stretch.kept = {next, stretch.pairs.size()};
+    next += stretch.pairs.size();
+  }
   parallel_for(stretches.size(),
                [&](std::size_t at) { keep_edges(stretches[at], reached, inner, number); });
   std::erase_if(stretches, [](const Stretch& stretch) { return stretch.inside == 0; });

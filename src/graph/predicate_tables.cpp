@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/memory.hpp"
 #include "core/parallel.hpp"
 
 namespace sameish {
@@ -18,7 +19,9 @@ PredicateTables tables_of(std::span<const Triple> triples) {
   for (NodeId predicate = 0; predicate < sizes.size(); ++predicate) {
     if (sizes[predicate] == 0) continue;
     used.push_back(&tables[predicate]);
-    used.back()->reserve(std::exchange(sizes[predicate], used.size() - 1));
+    used.back()->reserve(sizes[predicate]);
+    prefer_huge_pages(used.back()->data(), sizes[predicate] * sizeof(Pair));
+    sizes[predicate] = used.size() - 1;
   }
   for (const Triple& triple : triples) {
     used[sizes[triple.predicate]]->push_back(make_pair_key(triple.subject, triple.object));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/group_in_blocks.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 
@@ -50,7 +51,7 @@ MatchGraph::MatchGraph(const KnowledgeGraph& graph, const Closure& closure,
   }
 
   for (const auto& [predicate, pairs] : closure.edges) predicates.push_back(predicate);
-  arcs = group_by_row<Arc>(graph.names.size(), [&](auto add) {
+  arcs = group_in_blocks<Arc>(graph.names.size(), [&](auto add) {
     std::uint32_t relation = 0;
     for (const auto& [predicate, pairs] : closure.edges) {
       for (const Pair pair : pairs) {
@@ -64,7 +65,7 @@ MatchGraph::MatchGraph(const KnowledgeGraph& graph, const Closure& closure,
   parallel_ranges(arcs.rows(), 4096, [&](std::size_t begin, std::size_t end) {
     for (std::size_t node = begin; node < end; ++node) std::ranges::sort(arcs.row(node));
   });
-  facts = group_by_row<Fact>(graph.names.size(), [&](auto add) {
+  facts = group_in_blocks<Fact>(graph.names.size(), [&](auto add) {
     for (const auto& [predicate, pairs] : closure.attributes) {
       for (const Pair pair : pairs) add(first_of(pair), {predicate, second_of(pair)});
     }

@@ -9,6 +9,7 @@
 
 #include "core/disjoint_sets.hpp"
 #include "core/error.hpp"
+#include "core/group_in_blocks.hpp"
 #include "core/parallel.hpp"
 
 namespace sameish {
@@ -38,11 +39,17 @@ class GrowthLimit {
 /// Adds sorted, distinct pairs to a table, and returns whether any was new.
 bool absorb(std::vector<Pair>& table, std::span<const Pair> pairs) {
   if (std::ranges::includes(table, pairs)) return false;
-  std::vector<Pair> both;
-  both.reserve(table.size() + pairs.size());
-  std::ranges::set_union(table, pairs, std::back_inserter(both));
+  std::vector<Pair> both = large_vector<Pair>(table.size() + pairs.size());
+  both.erase(std::ranges::set_union(table, pairs, both.begin()).out, both.end());
   table = std::move(both);
   return true;
+}
+
+/// As `absorb`, without a second table.
+void merge_back(std::vector<Pair>& table, std::span<const Pair> pairs) {
+  const auto added = table.insert(table.end(), pairs.begin(), pairs.end());
+  std::inplace_merge(table.begin(), added, table.end());
+  table.erase(std::unique(table.begin(), table.end()), table.end());
 }
 
 /// Each triple of one predicate gives one of another: the same, or turned round.
@@ -152,12 +159,23 @@ class Reasoner {
     const auto& kept = closure_.representative;
     std::vector<std::vector<Pair>*> all;
     for (auto& [predicate, pairs] : tables) all.push_back(&pairs);
+    // Few nodes are merged. A bit for each stays in the cache, and only their pairs are sorted
+    // anew.
+    std::vector<bool> merged(kept.size());
+    for (NodeId node = 0; node < kept.size(); ++node) {
+      if (kept[node] != node) merged[node] = true;
+    }
     parallel_for(all.size(), [&](std::size_t i) {
-      for (Pair& pair : *all[i]) {
+      std::vector<Pair> renamed;
+      std::erase_if(*all[i], [&](Pair pair) {
         const NodeId object = second_of(pair);
-        pair = make_pair_key(kept[first_of(pair)], objects_are_nodes ? kept[object] : object);
-      }
-      sort_unique(*all[i]);
+        if (!merged[first_of(pair)] && !(objects_are_nodes && merged[object])) return false;
+        renamed.push_back(
+            make_pair_key(kept[first_of(pair)], objects_are_nodes ? kept[object] : object));
+        return true;
+      });
+      sort_unique(renamed);
+      if (!renamed.empty()) merge_back(*all[i], renamed);
     });
     for (auto table = tables.begin(); table != tables.end();) {
       const bool moves = kept[table->first] != table->first;
@@ -197,31 +215,32 @@ class Reasoner {
     const std::span<const Pair> types = axioms(term::type);
     const std::span<const Pair> hierarchy = axioms(term::sub_class_of);
     if (types.empty() || hierarchy.empty()) return false;
-    const auto parents = group_by_row<NodeId>(names_.size(), [&](auto add) {
+    const auto parents = group_in_blocks<NodeId>(names_.size(), [&](auto add) {
       for (const Pair pair : hierarchy) add(first_of(pair), second_of(pair));
     });
 
     std::vector<Pair> derived;
-    std::vector<NodeId> last_instance(names_.size(), kNone);
+    Buffer<NodeId> last_visit(names_.size());  // By class: its last instance, plus 1.
     std::vector<NodeId> pending;
     for (std::size_t next = 0; next < types.size();) {
       const NodeId instance = first_of(types[next]);
+      const std::size_t first_derived = derived.size();
       for (; next < types.size() && first_of(types[next]) == instance; ++next) {
-        last_instance[second_of(types[next])] = instance;
+        last_visit[second_of(types[next])] = instance + 1;
         pending.push_back(second_of(types[next]));
       }
       while (!pending.empty()) {
         const NodeId child = pending.back();
         pending.pop_back();
         for (const NodeId parent : parents.row(child)) {
-          if (std::exchange(last_instance[parent], instance) == instance) continue;
+          if (std::exchange(last_visit[parent], instance + 1) == instance + 1) continue;
           limit_.add(1);
           derived.push_back(make_pair_key(instance, parent));
           pending.push_back(parent);
         }
       }
+      sort_pairs(std::span(derived).subspan(first_derived));
     }
-    sort_pairs(derived);
     return absorb(closure_.edges[closure_.representative[term::type]], derived);
   }
 
