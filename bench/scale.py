@@ -46,11 +46,15 @@ def linear_costs(result: Json) -> dict[str, float]:
     return costs
 
 
+def median_costs(results: list[Json]) -> dict[str, float]:
+    costs = [linear_costs(result) for result in results]
+    return {name: statistics.median(cost[name] for cost in costs) for name in costs[0]}
+
+
 class Benchmark:
-    def __init__(self, folder: Path, scale: float, threads: int) -> None:
-        self.folder, self.scale, self.threads = folder, scale, threads
+    def __init__(self, folder: Path, scale: float, threads: int, turns: int) -> None:
+        self.folder, self.scale, self.threads, self.turns = folder, scale, threads, turns
         self.machine = run("bench_machine", threads)
-        self.growth: dict[str, dict[str, float]] = {}
 
     def sameish(self, *words: object) -> Json:
         return run("sameish", *words, "--threads", self.threads, "--json", "--quiet", "--force")
@@ -95,15 +99,15 @@ class Benchmark:
         print(f"| {stage} | {seconds:.3g} | {memory_text} | {floor_text} | {note} |", flush=True)
 
     def with_growth(self, job: str, measure: Callable[[float], Json]) -> Json:
-        """Measures at full size, and notes the ratios to the median of three runs at a tenth."""
-        tenths = [linear_costs(measure(self.scale / 10)) for _ in range(3)]
-        ours = measure(self.scale)
-        self.growth[job] = {
-            name: cost / statistics.median(tenth[name] for tenth in tenths)
-            for name, cost in linear_costs(ours).items()
-            if all(tenth[name] > 0 for tenth in tenths)
-        }
-        return ours
+        """Runs both sizes in turns, prints the ratios of the medians, and returns a middle run."""
+        turns = [(measure(self.scale / 10), measure(self.scale)) for _ in range(self.turns)]
+        tenth, whole = (median_costs([turn[size] for turn in turns]) for size in (0, 1))
+        cells = ", ".join(
+            f"{name} {whole[name] / tenth[name]:.1f}×" for name in tenth if tenth[name]
+        )
+        print(f"| growth of {job}, from a tenth | | | | {cells} |", flush=True)
+        runs = sorted((ours for _, ours in turns), key=lambda ours: ours["seconds"]["total"])
+        return runs[len(runs) // 2]
 
     def inferred(self, scale: float) -> Json:
         plain, copy = self.folder / "graph.nt", self.folder / "copy.nt"
@@ -117,7 +121,7 @@ class Benchmark:
     def reading(self) -> None:
         import pyoxigraph
 
-        ours, plain = self.with_growth("infer", self.inferred), self.folder / "graph.nt"
+        ours, plain = self.with_growth("`infer`", self.inferred), self.folder / "graph.nt"
         seconds, memory = ours["seconds"], ours["peak_memory_bytes_by_stage"]
         peers = {
             "serdi's copy": timed(
@@ -137,7 +141,7 @@ class Benchmark:
         plain.unlink()
 
     def training(self) -> None:
-        ours = self.with_growth("R-GCN", self.epochs)
+        ours = self.with_growth("the R-GCN", self.epochs)
         stages, memory = ours["stage_seconds"], ours["peak_memory_bytes_by_stage"]
         for stage, name in [("cut", "cut to three hops"), ("plan", "lay out and draw weights")]:
             self.row(
@@ -204,7 +208,7 @@ class Benchmark:
         return ours | {"scores": self.sameish("evaluate", result, hidden)["links"]}
 
     def matching(self) -> None:
-        ours = self.with_growth("match", self.matched)
+        ours = self.with_growth("`match`", self.matched)
         scores = ours["scores"]
         note = ", ".join(f"{name} {score['complete']['f1']:.2f}" for name, score in scores.items())
         seconds, memory = ours["seconds"]["total"], ours["peak_memory_bytes"]
@@ -271,20 +275,17 @@ def main() -> None:
     )
     parser.add_argument("--scale", type=float, default=1.0)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--turns", type=int, default=3, help="runs at each size, for the growth")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(Path(folder), options.scale, options.threads)
+        benchmark = Benchmark(Path(folder), options.scale, options.threads, options.turns)
         target, bandwidth, rate = benchmark.machine.values()
         speeds = f"{bandwidth / 1e9:.0f} GB/s, {rate / 1e9:.0f} GFLOP/s"
         print(f"{options.threads} threads, {target}: {speeds}\n")
         print("| stage | seconds | peak, MB | floor, s | peer, or note |\n|---|--:|--:|--:|---|")
         for part in options.parts:
             getattr(benchmark, part)()
-        print("\n| job | growth from a tenth of the size |\n|---|---|")
-        for job, ratios in benchmark.growth.items():
-            cells = ", ".join(f"{name} {ratio:.1f}×" for name, ratio in ratios.items())
-            print(f"| {job} | {cells} |")
 
 
 if __name__ == "__main__":
