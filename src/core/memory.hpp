@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <string_view>
@@ -21,12 +22,23 @@ void require_memory(std::size_t bytes, std::string_view remedy);
 
 void prefer_huge_pages(void* memory, std::size_t bytes);
 
-/// `size` zeros. Many lie on huge pages, which spares a page fault for every 4 KB.
+/// Makes room for `count` more values. Many lie on huge pages, which spares a page fault for every
+/// 4 KB.
+template <class Value>
+void make_room(std::vector<Value>& values, std::size_t count) {
+  if (values.size() + count <= values.capacity()) return;
+  std::vector<Value> larger;
+  larger.reserve(values.size() + std::max(count, values.size()));
+  prefer_huge_pages(larger.data(), larger.capacity() * sizeof(Value));
+  larger.assign(values.begin(), values.end());
+  values = std::move(larger);
+}
+
+/// `size` zeros, placed as by `make_room`.
 template <class Value>
 std::vector<Value> large_vector(std::size_t size) {
   std::vector<Value> values;
-  values.reserve(size);
-  prefer_huge_pages(values.data(), size * sizeof(Value));
+  make_room(values, size);
   values.resize(size);
   return values;
 }

@@ -33,6 +33,8 @@ Literal KnowledgeGraph::literal(std::uint32_t id) const {
 void KnowledgeGraph::append(const KnowledgeGraph& other) {
   const std::vector<NodeId> node = names.intern_all(other.names);
   const std::vector<std::uint32_t> value = literals.intern_all(other.literals);
+  make_room(edges, other.edges.size());
+  make_room(attributes, other.attributes.size());
   for (const Triple& edge : other.edges) {
     edges.push_back({node[edge.subject], node[edge.predicate], node[edge.object]});
   }

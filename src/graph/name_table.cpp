@@ -57,6 +57,7 @@ std::vector<std::uint32_t> NameTable::intern_all(const NameTable& other) {
   const auto slot_ahead = [&](std::uint32_t id) -> const Slot& {
     return slots_[other.header_of(std::min(id, other.size() - 1)).hash & (slots_.size() - 1)];
   };
+  make_room(records_, other.size());
   std::vector<std::uint32_t> ids(other.size());
   for (std::uint32_t id = 0; id < other.size(); ++id) {
     __builtin_prefetch(&slot_ahead(id + 3 * kLead));

@@ -19,8 +19,7 @@ PredicateTables tables_of(std::span<const Triple> triples) {
   for (NodeId predicate = 0; predicate < sizes.size(); ++predicate) {
     if (sizes[predicate] == 0) continue;
     used.push_back(&tables[predicate]);
-    used.back()->reserve(sizes[predicate]);
-    prefer_huge_pages(used.back()->data(), sizes[predicate] * sizeof(Pair));
+    make_room(*used.back(), sizes[predicate]);
     sizes[predicate] = used.size() - 1;
   }
   for (const Triple& triple : triples) {

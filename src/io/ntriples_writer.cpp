@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <memory>
 
 #include "core/parallel.hpp"
@@ -10,28 +9,26 @@
 namespace sameish {
 namespace {
 
-using ByteSet = std::array<bool, 256>;
-
-constexpr ByteSet controls_and(std::string_view letters) {
-  ByteSet set{};
-  for (std::size_t byte = 0; byte < ' '; ++byte) set[byte] = true;
-  for (const char letter : letters) set[static_cast<unsigned char>(letter)] = true;
-  return set;
-}
-
-constexpr ByteSet kEscapedInIri = controls_and(" <>\"{}|^`\\");
-constexpr ByteSet kEscapedInLiteral = controls_and("\"\\\x7f");
-
-template <class Escape>
-void append_escaped(std::string& line, std::string_view text, const ByteSet& escaped,
-                    Escape escape) {
-  std::size_t plain_from = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (!escaped[static_cast<unsigned char>(text[i])]) continue;
-    line.append(text.substr(plain_from, i - plain_from)).append(escape(text[i]));
-    plain_from = i + 1;
+/// Appends `text`, with `escape` in place of each control character and each of `kEscaped`.
+template <char... kEscaped, class Escape>
+void append_escaped(std::string& line, std::string_view text, Escape escape) {
+  const auto is_escaped = [](char letter) -> std::uint8_t {
+    return ((static_cast<unsigned char>(letter) < ' ') | ... | (letter == kEscaped));
+  };
+  // Nearly all text has none, and a search with no branch is vectorised.
+  std::uint8_t has_any = 0;
+  for (const char letter : text) has_any |= is_escaped(letter);
+  if (has_any == 0) {
+    line.append(text);
+    return;
   }
-  line.append(text.substr(plain_from));
+  for (const char letter : text) {
+    if (is_escaped(letter)) {
+      line.append(escape(letter));
+    } else {
+      line.push_back(letter);
+    }
+  }
 }
 
 std::string numeric_escape(char letter) {
@@ -50,7 +47,7 @@ void append_node(std::string& text, std::string_view name) {
     return;
   }
   text.push_back('<');
-  append_escaped(text, name, kEscapedInIri, numeric_escape);
+  append_escaped<' ', '<', '>', '"', '{', '}', '|', '^', '`', '\\'>(text, name, numeric_escape);
   text.push_back('>');
 }
 
@@ -72,7 +69,7 @@ void append_triple(std::string& text, std::string_view subject, std::string_view
                    const Literal& object) {
   append_start(text, subject, predicate);
   text.push_back('"');
-  append_escaped(text, object.text, kEscapedInLiteral, literal_escape);
+  append_escaped<'"', '\\', '\x7f'>(text, object.text, literal_escape);
   text.push_back('"');
   if (!object.language.empty()) text.append("@").append(object.language);
   if (!object.datatype.empty()) {

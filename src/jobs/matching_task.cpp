@@ -97,11 +97,8 @@ class TaskReader {
     }
     records_.insert(records_.end(), records.begin(), records.end());
     has_graphs_ = has_graphs_ || records.empty();
-    source_of_.resize(graph_.names.size(), kNone);
-    const auto mark = [&](NodeId node) {
-      source_of_[node] =
-          source_of_[node] == kNone || source_of_[node] == source ? source : kSeveralSources;
-    };
+    std::vector<bool> held(graph_.names.size());  // Bits, so that they stay in the cache.
+    const auto mark = [&](NodeId node) { held[node] = true; };
     for (const Triple& edge : std::span(graph_.edges).subspan(first_edge)) {
       mark(edge.subject);
       // A source that links to a node does not thereby hold it.
@@ -110,6 +107,10 @@ class TaskReader {
     for (const Triple& fact : std::span(graph_.attributes).subspan(first_attribute))
       mark(fact.subject);
     std::ranges::for_each(records, mark);
+    source_of_.resize(held.size(), kNone);
+    for (NodeId node = 0; node < held.size(); ++node) {
+      if (held[node]) source_of_[node] = source_of_[node] == kNone ? source : kSeveralSources;
+    }
   }
 
   void add_instances(const std::string& name, const fs::path& first_source) {

@@ -24,7 +24,8 @@ Numbering number_nodes(std::size_t node_count, const Reach& reach) {
   reach([&](std::uint32_t node, bool trained) {
     needs[node] = std::max(needs[node], trained ? kTrained : kForward);
   });
-  Numbering result{{}, std::vector<std::uint32_t>(node_count, kNone)};
+  Numbering result{{}, large_vector<std::uint32_t>(node_count)};
+  std::ranges::fill(result.place, kNone);
   for (const Need need : {kTrained, kForward}) {
     for (std::uint32_t node = 0; node < node_count; ++node) {
       if (needs[node] != need) continue;
@@ -131,7 +132,13 @@ TableLayout lay_out_table(const RgcnProblem& problem, NodeList receivers) {
   WeightedRows outputs;
   {
     const SparseRows<Delivery> deliveries = deliveries_by_sender(problem, receivers, senders);
-    outputs.entries.reserve(deliveries.entries.size());
+    std::size_t terms = 0;
+    for (std::size_t sender = 0; sender < deliveries.rows(); ++sender)
+      for_each_run(deliveries.row(sender), &Delivery::relation, [&](auto) { ++terms; });
+    make_room(outputs.entries, deliveries.entries.size());
+    make_room(outputs.offsets, terms);
+    make_room(layout.term_relations.entries, terms);
+    make_room(layout.term_relations.offsets, deliveries.rows());
     for (std::size_t sender = 0; sender < deliveries.rows(); ++sender) {
       for_each_run(deliveries.row(sender), &Delivery::relation, [&](std::span<const Delivery> run) {
         layout.term_relations.entries.push_back(run.front().relation);
