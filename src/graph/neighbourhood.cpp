@@ -1,6 +1,7 @@
 #include "graph/neighbourhood.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cassert>
 
@@ -37,24 +38,54 @@ class NodeSet {
   }
 
  private:
+  friend class NodeNumbers;
   std::vector<std::uint64_t> words_;
+};
+
+/// Each node's place in a list. It is stored by the node's rank among those listed, so that the
+/// others take no room in the cache.
+class NodeNumbers {
+ public:
+  /// `listed` holds just the nodes of `list`.
+  NodeNumbers(const NodeSet& listed, std::span<const NodeId> list)
+      : words_(listed.words_), numbers_(list.size()) {
+    std::uint32_t total = 0;
+    for (const std::uint64_t word : words_) {
+      before_word_.push_back(total);
+      total += static_cast<std::uint32_t>(std::popcount(word));
+    }
+    for (std::uint32_t at = 0; at < list.size(); ++at) numbers_[rank(list[at])] = at;
+  }
+
+  std::uint32_t operator[](NodeId node) const { return numbers_[rank(node)]; }
+
+ private:
+  std::uint32_t rank(NodeId node) const {
+    const std::uint64_t below = words_[node / 64] & ((std::uint64_t{1} << node % 64) - 1);
+    return before_word_[node / 64] + static_cast<std::uint32_t>(std::popcount(below));
+  }
+
+  std::span<const std::uint64_t> words_;
+  std::vector<std::uint32_t> before_word_;
+  Buffer<std::uint32_t> numbers_;
 };
 
 /// Some edges of one predicate: the work of one task.
 struct Stretch {
+  static constexpr std::size_t kLongest = 1 << 13;
+
   NodeId predicate;
   std::span<const Pair> pairs;
-  std::size_t inside = 0;  ///< How many have both ends in the cut.
-  std::span<Pair> kept{};  ///< Those with an end short of the last hop, renumbered.
+  std::size_t inside = 0;    ///< How many have both ends in the cut.
+  std::vector<Pair> kept{};  ///< Those with an end short of the last hop, renumbered.
 };
 
 std::vector<Stretch> stretches_of(const PredicateTables& edges) {
-  constexpr std::size_t kLength = 1 << 15;
   std::vector<Stretch> stretches;
   for (const auto& [predicate, pairs] : edges) {
-    for (std::size_t at = 0; at < pairs.size(); at += kLength)
-      stretches.push_back(
-          {predicate, std::span(pairs).subspan(at, std::min(kLength, pairs.size() - at))});
+    for (std::size_t at = 0; at < pairs.size(); at += Stretch::kLongest)
+      stretches.push_back({predicate, std::span(pairs).subspan(
+                                          at, std::min(Stretch::kLongest, pairs.size() - at))});
   }
   return stretches;
 }
@@ -76,18 +107,19 @@ NodeSet widened(NodeSet nodes, std::span<const Stretch> stretches, const Spreads
   return nodes;
 }
 
-/// `stretch.kept` has room for all pairs. Neither loop has a branch, so that cache misses overlap.
+/// Neither loop has a branch, so that cache misses overlap.
 void keep_edges(Stretch& stretch, const NodeSet& reached, const NodeSet& inner,
-                const Buffer<std::uint32_t>& number) {
+                const NodeNumbers& number) {
+  std::array<Pair, Stretch::kLongest> kept;
   std::size_t count = 0;
   std::size_t inside = 0;
   for (const Pair pair : stretch.pairs) {
-    stretch.kept[count] = pair;
+    kept[count] = pair;
     count += inner.count(first_of(pair)) | inner.count(second_of(pair));
     inside += reached.count(first_of(pair)) & reached.count(second_of(pair));
   }
   stretch.inside = inside;
-  stretch.kept = stretch.kept.first(count);
+  stretch.kept.assign(kept.data(), kept.data() + count);
   for (Pair& pair : stretch.kept)
     pair = make_pair_key(number[first_of(pair)], number[second_of(pair)]);
 }
@@ -104,24 +136,17 @@ Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops,
   NodeSet reached(node_count);
   for (const NodeId target : targets) reached.add(target);
   cut.uncut_nodes = widened(reached, stretches, [](NodeId) { return true; }).size();
-  Buffer<std::uint32_t> number(node_count);
   for (std::size_t hop = 0; hop <= hops; ++hop) {
     if (hop > 0) {
       inner = reached;
       reached = widened(inner, stretches, [&](NodeId node) { return inner.count(node) > 0; });
     }
-    reached.each_outside(inner, [&](NodeId node) {
-      number[node] = static_cast<std::uint32_t>(cut.nodes.size());
-      cut.nodes.push_back(node);
-    });
+    make_room(cut.nodes, reached.size() - inner.size());
+    reached.each_outside(inner, [&](NodeId node) { cut.nodes.push_back(node); });
   }
+  const NodeNumbers number(reached, cut.nodes);
   for (const NodeId target : targets) cut.targets.push_back(number[target]);
 
-  Buffer<Pair> room(triple_count(edges));
-  for (Pair* next = room.data(); Stretch & stretch : stretches) {
-    stretch.kept = {next, stretch.pairs.size()};
-    next += stretch.pairs.size();
-  }
   parallel_for(stretches.size(),
                [&](std::size_t at) { keep_edges(stretches[at], reached, inner, number); });
   std::erase_if(stretches, [](const Stretch& stretch) { return stretch.inside == 0; });
@@ -133,16 +158,15 @@ Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops,
   }
 
   const std::size_t rows = inner.size();
-  cut.neighbours = group_in_blocks<Pair>(rows, [&](auto add) {
-    for (const Stretch& stretch : stretches) {
-      const std::uint32_t relation = relation_of.at(stretch.predicate);
-      const bool has_abstract_inverse = !reversed.contains(stretch.predicate);
-      for (const Pair pair : stretch.kept) {
-        const std::uint32_t from = first_of(pair);
-        const std::uint32_t to = second_of(pair);
-        if (from < rows) add(from, make_pair_key(relation, to));
-        if (to < rows && has_abstract_inverse) add(to, make_pair_key(relation + 1, from));
-      }
+  cut.neighbours = group_in_blocks<Pair>(rows, stretches.size(), [&](std::size_t at, auto add) {
+    const Stretch& stretch = stretches[at];
+    const std::uint32_t relation = relation_of.at(stretch.predicate);
+    const bool has_abstract_inverse = !reversed.contains(stretch.predicate);
+    for (const Pair pair : stretch.kept) {
+      const std::uint32_t from = first_of(pair);
+      const std::uint32_t to = second_of(pair);
+      if (from < rows) add(from, make_pair_key(relation, to));
+      if (to < rows && has_abstract_inverse) add(to, make_pair_key(relation + 1, from));
     }
   });
   parallel_ranges(rows, 4096, [&](std::size_t begin, std::size_t end) {

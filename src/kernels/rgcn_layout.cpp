@@ -76,13 +76,16 @@ struct Delivery {
 /// The edges by sender, sorted by relation and then by receiver.
 SparseRows<Delivery> deliveries_by_sender(const RgcnProblem& problem, const NodeList& receivers,
                                           const Numbering& senders) {
-  auto result = group_in_blocks<Delivery>(senders.list.nodes.size(), [&](auto add) {
-    for_each_group(problem, receivers,
-                   [&](std::uint32_t row, std::uint32_t relation, std::span<const Pair> edges) {
-                     for (const Pair edge : edges)
-                       add(senders.place[second_of(edge)], {relation, {row, share_of_one(edges)}});
-                   });
-  });
+  const auto deliver = [&](std::size_t row, auto add) {
+    for_each_run(problem.neighbours.row(receivers.nodes[row]), first_of,
+                 [&](std::span<const Pair> edges) {
+                   const Delivery delivery{first_of(edges.front()),
+                                           {static_cast<std::uint32_t>(row), share_of_one(edges)}};
+                   for (const Pair edge : edges) add(senders.place[second_of(edge)], delivery);
+                 });
+  };
+  auto result =
+      group_in_blocks<Delivery>(senders.list.nodes.size(), receivers.nodes.size(), deliver);
   if (result.entries.size() >= kNone / 2) {
     refuse("the cut graph has more than 2^31 edges",
            "Use fewer layers, fewer targets or fewer inference rules");
@@ -101,10 +104,9 @@ SparseRows<Delivery> deliveries_by_sender(const RgcnProblem& problem, const Node
 
 /// The transpose of the first `rows` rows, whose indices are all below `columns`.
 WeightedRows transposed(const WeightedRows& matrix, std::size_t rows, std::size_t columns) {
-  return group_in_blocks<Weighted>(columns, [&](auto add) {
-    for (std::uint32_t row = 0; row < rows; ++row) {
-      for (const auto& [column, weight] : matrix.row(row)) add(column, {row, weight});
-    }
+  return group_in_blocks<Weighted>(columns, rows, [&](std::size_t row, auto add) {
+    for (const auto& [column, weight] : matrix.row(row))
+      add(column, {static_cast<std::uint32_t>(row), weight});
   });
 }
 

@@ -51,24 +51,22 @@ MatchGraph::MatchGraph(const KnowledgeGraph& graph, const Closure& closure,
   }
 
   for (const auto& [predicate, pairs] : closure.edges) predicates.push_back(predicate);
-  arcs = group_in_blocks<Arc>(graph.names.size(), [&](auto add) {
-    std::uint32_t relation = 0;
-    for (const auto& [predicate, pairs] : closure.edges) {
-      for (const Pair pair : pairs) {
-        if (first_of(pair) == second_of(pair)) continue;
-        add(first_of(pair), {second_of(pair), relation});
-        add(second_of(pair), {first_of(pair), relation + 1});
-      }
-      relation += 2;
+  arcs = group_in_blocks<Arc>(graph.names.size(), predicates.size(), [&](std::size_t at, auto add) {
+    const auto relation = static_cast<std::uint32_t>(2 * at);
+    for (const Pair pair : closure.edges.at(predicates[at])) {
+      if (first_of(pair) == second_of(pair)) continue;
+      add(first_of(pair), {second_of(pair), relation});
+      add(second_of(pair), {first_of(pair), relation + 1});
     }
   });
   parallel_ranges(arcs.rows(), 4096, [&](std::size_t begin, std::size_t end) {
     for (std::size_t node = begin; node < end; ++node) std::ranges::sort(arcs.row(node));
   });
-  facts = group_in_blocks<Fact>(graph.names.size(), [&](auto add) {
-    for (const auto& [predicate, pairs] : closure.attributes) {
-      for (const Pair pair : pairs) add(first_of(pair), {predicate, second_of(pair)});
-    }
+  std::vector<NodeId> fields;
+  for (const auto& [predicate, pairs] : closure.attributes) fields.push_back(predicate);
+  facts = group_in_blocks<Fact>(graph.names.size(), fields.size(), [&](std::size_t at, auto add) {
+    for (const Pair pair : closure.attributes.at(fields[at]))
+      add(first_of(pair), {fields[at], second_of(pair)});
   });
   add_helpers(*this);
 }

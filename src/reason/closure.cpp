@@ -215,9 +215,9 @@ class Reasoner {
     const std::span<const Pair> types = axioms(term::type);
     const std::span<const Pair> hierarchy = axioms(term::sub_class_of);
     if (types.empty() || hierarchy.empty()) return false;
-    const auto parents = group_in_blocks<NodeId>(names_.size(), [&](auto add) {
-      for (const Pair pair : hierarchy) add(first_of(pair), second_of(pair));
-    });
+    const auto parents = group_in_blocks<NodeId>(
+        names_.size(), hierarchy.size(),
+        [&](std::size_t at, auto add) { add(first_of(hierarchy[at]), second_of(hierarchy[at])); });
 
     std::vector<Pair> derived;
     Buffer<NodeId> last_visit(names_.size());  // By class: its last instance, plus 1.

@@ -11,13 +11,17 @@ namespace {
 
 TEST(SparseRows, GroupingInBlocksGivesTheSameRows) {
   for (const std::size_t rows : {0, 1, 4096, 10001}) {
-    const auto produce = [rows](auto add) {
-      for (std::size_t i = 0; i < 3 * rows; ++i) add(i * i % rows, i);
-    };
-    const auto expected = group_by_row<std::size_t>(rows, produce);
-    const auto found = group_in_blocks<std::size_t>(rows, produce);
-    EXPECT_EQ(found.offsets, expected.offsets);
-    EXPECT_EQ(found.entries, expected.entries);
+    const auto produce = [rows](std::size_t item, auto add) { add(item * item % rows, item); };
+    const auto expected = group_by_row<std::size_t>(rows, [&](auto add) {
+      for (std::size_t item = 0; item < 3 * rows; ++item) produce(item, add);
+    });
+    for (const std::size_t threads : {1, 3}) {
+      with_threads(threads, [&] {
+        const auto found = group_in_blocks<std::size_t>(rows, 3 * rows, produce);
+        EXPECT_EQ(found.offsets, expected.offsets);
+        EXPECT_EQ(found.entries, expected.entries);
+      });
+    }
   }
 }
 
