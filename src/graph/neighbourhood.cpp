@@ -1,7 +1,6 @@
 #include "graph/neighbourhood.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cassert>
 
@@ -59,6 +58,13 @@ class NodeNumbers {
 
   std::uint32_t operator[](NodeId node) const { return numbers_[rank(node)]; }
 
+  /// The second loop is short, so that many of its cache misses overlap.
+  void renumber(std::span<Pair> pairs) const {
+    for (Pair& pair : pairs) pair = make_pair_key(rank(first_of(pair)), rank(second_of(pair)));
+    for (Pair& pair : pairs)
+      pair = make_pair_key(numbers_[first_of(pair)], numbers_[second_of(pair)]);
+  }
+
  private:
   std::uint32_t rank(NodeId node) const {
     const std::uint64_t below = words_[node / 64] & ((std::uint64_t{1} << node % 64) - 1);
@@ -75,14 +81,13 @@ struct Stretch {
   static constexpr std::size_t kLongest = 1 << 13;
 
   NodeId predicate;
-  std::span<const Pair> pairs;
-  std::size_t inside = 0;    ///< How many have both ends in the cut.
-  std::vector<Pair> kept{};  ///< Those with an end short of the last hop, renumbered.
+  std::span<Pair> pairs;
+  std::size_t inside = 0;  ///< How many have both ends in the cut.
 };
 
-std::vector<Stretch> stretches_of(const PredicateTables& edges) {
+std::vector<Stretch> stretches_of(PredicateTables& edges) {
   std::vector<Stretch> stretches;
-  for (const auto& [predicate, pairs] : edges) {
+  for (auto& [predicate, pairs] : edges) {
     for (std::size_t at = 0; at < pairs.size(); at += Stretch::kLongest)
       stretches.push_back({predicate, std::span(pairs).subspan(
                                           at, std::min(Stretch::kLongest, pairs.size() - at))});
@@ -107,28 +112,26 @@ NodeSet widened(NodeSet nodes, std::span<const Stretch> stretches, const Spreads
   return nodes;
 }
 
-/// Neither loop has a branch, so that cache misses overlap.
+/// Leaves the edges with an end short of the last hop, renumbered. The loop has no branch, so
+/// that cache misses overlap.
 void keep_edges(Stretch& stretch, const NodeSet& reached, const NodeSet& inner,
                 const NodeNumbers& number) {
-  std::array<Pair, Stretch::kLongest> kept;
   std::size_t count = 0;
   std::size_t inside = 0;
   for (const Pair pair : stretch.pairs) {
-    kept[count] = pair;
+    stretch.pairs[count] = pair;
     count += inner.count(first_of(pair)) | inner.count(second_of(pair));
     inside += reached.count(first_of(pair)) & reached.count(second_of(pair));
   }
   stretch.inside = inside;
-  stretch.kept.assign(kept.data(), kept.data() + count);
-  for (Pair& pair : stretch.kept)
-    pair = make_pair_key(number[first_of(pair)], number[second_of(pair)]);
+  stretch.pairs = stretch.pairs.first(count);
+  number.renumber(stretch.pairs);
 }
 
 }  // namespace
 
-Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops,
-                         const PredicateTables& edges, const std::set<NodeId>& reversed,
-                         std::size_t node_count) {
+Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops, PredicateTables edges,
+                         const std::set<NodeId>& reversed, std::size_t node_count) {
   assert(hops > 0);
   std::vector<Stretch> stretches = stretches_of(edges);
   Neighbourhood cut;
@@ -162,7 +165,7 @@ Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops,
     const Stretch& stretch = stretches[at];
     const std::uint32_t relation = relation_of.at(stretch.predicate);
     const bool has_abstract_inverse = !reversed.contains(stretch.predicate);
-    for (const Pair pair : stretch.kept) {
+    for (const Pair pair : stretch.pairs) {
       const std::uint32_t from = first_of(pair);
       const std::uint32_t to = second_of(pair);
       if (from < rows) add(from, make_pair_key(relation, to));

@@ -23,8 +23,7 @@ struct Neighbourhood {
 };
 
 /// Every predicate outside `reversed` gets an abstract inverse.
-Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops,
-                         const PredicateTables& edges, const std::set<NodeId>& reversed,
-                         std::size_t node_count);
+Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops, PredicateTables edges,
+                         const std::set<NodeId>& reversed, std::size_t node_count);
 
 }  // namespace sameish

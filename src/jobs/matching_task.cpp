@@ -266,11 +266,11 @@ void require_links(const MatchingTask& task) {
 
 Neighbourhood infer_and_cut(const MatchingTask& task, const Rules& rules, std::size_t hops,
                             Run& run) {
-  const Closure closure = run.timed("infer", [&] {
+  Closure closure = run.timed("infer", [&] {
     return close_under(rules, task.graph.names, task.edges, {}, run.progress("infer"));
   });
   return run.timed("cut", [&] {
-    return cut_around(select(closure.representative, task.targets), hops, closure.edges,
+    return cut_around(select(closure.representative, task.targets), hops, std::move(closure.edges),
                       closure.reversed, task.graph.names.size());
   });
 }
