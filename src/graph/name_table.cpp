@@ -52,23 +52,33 @@ std::uint32_t NameTable::intern(std::string_view name, std::uint32_t hash) {
 
 std::vector<std::uint32_t> NameTable::intern_all(const NameTable& other) {
   // A lookup in a large table is three dependent cache misses: the slot, the record's address and
-  // the record. Each is started some names ahead.
-  constexpr std::uint32_t kLead = 8;
-  const auto slot_ahead = [&](std::uint32_t id) -> const Slot& {
-    return slots_[other.header_of(std::min(id, other.size() - 1)).hash & (slots_.size() - 1)];
+  // the record. Each is started for a whole group of names before the next is waited for.
+  constexpr std::uint32_t kGroup = 64;
+  const auto first_with_hash = [&](std::uint32_t hash) {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t at = hash & mask;
+    while (slots_[at].hash != hash && slots_[at].id_plus_one != 0) at = (at + 1) & mask;
+    return slots_[at].id_plus_one - 1;
   };
   make_room(records_, other.size());
   std::vector<std::uint32_t> ids(other.size());
-  for (std::uint32_t id = 0; id < other.size(); ++id) {
-    __builtin_prefetch(&slot_ahead(id + 3 * kLead));
-    if (const std::uint32_t next = slot_ahead(id + 2 * kLead).id_plus_one) {
-      __builtin_prefetch(static_cast<const void*>(&records_[next - 1]));
+  for (std::uint32_t begin = 0; begin < other.size(); begin += kGroup) {
+    const std::uint32_t end = std::min(begin + kGroup, other.size());
+    for (std::uint32_t id = begin; id < end; ++id)
+      __builtin_prefetch(&slots_[other.header_of(id).hash & (slots_.size() - 1)]);
+    for (std::uint32_t id = begin; id < end; ++id) {
+      ids[id] = first_with_hash(other.header_of(id).hash);
+      if (ids[id] != kNone) __builtin_prefetch(static_cast<const void*>(&records_[ids[id]]));
     }
-    if (const std::uint32_t next = slot_ahead(id + kLead).id_plus_one) {
-      __builtin_prefetch(records_[next - 1]);
-      __builtin_prefetch(records_[next - 1] + sizeof(Header) + 48);
+    for (std::uint32_t id = begin; id < end; ++id) {
+      if (ids[id] == kNone) continue;
+      __builtin_prefetch(records_[ids[id]]);
+      __builtin_prefetch(records_[ids[id]] + sizeof(Header) + other[id].size());
     }
-    ids[id] = intern(other[id], other.header_of(id).hash);
+    for (std::uint32_t id = begin; id < end; ++id) {
+      if (ids[id] == kNone || (*this)[ids[id]] != other[id])
+        ids[id] = intern(other[id], other.header_of(id).hash);
+    }
   }
   return ids;
 }
