@@ -21,6 +21,17 @@ TEST(NameTable, NumbersNamesInOrderAndKeepsThemInPlace) {
   EXPECT_EQ(names[50'001].size(), 100'000);
 }
 
+TEST(NameTable, TellsApartNamesOfOneHashInABatch) {
+  constexpr std::uint32_t kNames = 400'000;  // About twenty pairs share their 32 bits.
+  NameTable batch;
+  for (std::uint32_t i = 0; i < kNames; ++i) batch.intern(std::to_string(i));
+  NameTable names;
+  const std::vector<std::uint32_t> when_new = names.intern_all(batch);
+  EXPECT_EQ(names.size(), kNames);
+  EXPECT_TRUE(std::ranges::is_sorted(when_new));
+  EXPECT_EQ(names.intern_all(batch), when_new);
+}
+
 TEST(KnowledgeGraph, ResolvesACurieUnderEachMeaningOfItsPrefix) {
   KnowledgeGraph graph;
   const NodeId a = graph.names.intern("http://a.example/Drug");
