@@ -29,7 +29,7 @@ void make_room(std::vector<Value>& values, std::size_t count) {
   if (values.size() + count <= values.capacity()) return;
   std::vector<Value> larger;
   larger.reserve(values.size() + std::max(count, values.size()));
-  prefer_huge_pages(larger.data(), larger.capacity() * sizeof(Value));
+  prefer_huge_pages(static_cast<void*>(larger.data()), larger.capacity() * sizeof(Value));
   larger.assign(values.begin(), values.end());
   values = std::move(larger);
 }
