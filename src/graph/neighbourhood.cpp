@@ -78,19 +78,18 @@ class NodeNumbers {
 
 /// Some edges of one predicate: the work of one task.
 struct Stretch {
-  static constexpr std::size_t kLongest = 1 << 13;
-
   NodeId predicate;
   std::span<Pair> pairs;
   std::size_t inside = 0;  ///< How many have both ends in the cut.
 };
 
 std::vector<Stretch> stretches_of(PredicateTables& edges) {
+  constexpr std::size_t kLength = 1 << 13;
   std::vector<Stretch> stretches;
   for (auto& [predicate, pairs] : edges) {
-    for (std::size_t at = 0; at < pairs.size(); at += Stretch::kLongest)
-      stretches.push_back({predicate, std::span(pairs).subspan(
-                                          at, std::min(Stretch::kLongest, pairs.size() - at))});
+    for (std::size_t at = 0; at < pairs.size(); at += kLength)
+      stretches.push_back(
+          {predicate, std::span(pairs).subspan(at, std::min(kLength, pairs.size() - at))});
   }
   return stretches;
 }

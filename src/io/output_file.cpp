@@ -20,7 +20,6 @@ struct OutputFile::Handles {
   fs::path draft;  ///< Empty where the output is a stream or a device, which cannot be swapped in.
   int descriptor = -1;
   archive* writer = archive_write_new();
-  std::size_t cached_bytes = 0;
 
   ~Handles() {
     archive_write_free(writer);
@@ -31,7 +30,7 @@ struct OutputFile::Handles {
 
 OutputFile::OutputFile(fs::path path)
     : path_(std::move(path)), handles_(std::make_unique<Handles>()) {
-  auto& [draft, descriptor, writer, cached_bytes] = *handles_;
+  auto& [draft, descriptor, writer] = *handles_;
   if (path_ == "-") {
     descriptor = dup(STDOUT_FILENO);
   } else {
@@ -71,16 +70,16 @@ void OutputFile::flush() {
   }
   // A long file goes to the disk as it is written, and so does not fill the system's cache.
   constexpr std::size_t kMostCached = 32 << 20;
-  handles_->cached_bytes += buffer_.size();
-  if (handles_->cached_bytes >= kMostCached) {
+  cached_bytes_ += buffer_.size();
+  if (cached_bytes_ >= kMostCached) {
     posix_fadvise(handles_->descriptor, 0, 0, POSIX_FADV_DONTNEED);
-    handles_->cached_bytes = 0;
+    cached_bytes_ = 0;
   }
   buffer_.clear();
 }
 
 void OutputFile::commit() {
-  const auto& [draft, descriptor, writer, cached_bytes] = *handles_;
+  const auto& [draft, descriptor, writer] = *handles_;
   flush();
   if (archive_write_close(writer) != ARCHIVE_OK) fail(archive_errno(writer));
   if (draft.empty()) return;

@@ -25,6 +25,7 @@ class OutputFile {
   std::filesystem::path path_;
   std::unique_ptr<Handles> handles_;
   std::string buffer_;
+  std::size_t cached_bytes_ = 0;
 };
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
