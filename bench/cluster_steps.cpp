@@ -1,5 +1,6 @@
-// bench_cluster_steps GRAPH.mtx START.npy STEPS prints, as JSON, the objective's terms at START,
-// exactly and by landmarks, and the mean time of STEPS exact steps from there.
+// bench_cluster_steps GRAPH.mtx START.npy STEPS prints, as JSON, the objective's terms at START:
+// exactly, by plain landmarks and by corrected ones. It then takes STEPS steps, exactly and by
+// landmarks, and prints the exact terms where each descent ends, and the time of an exact step.
 #include <fmt/core.h>
 
 #include "core/stopwatch.hpp"
@@ -21,13 +22,21 @@ void measure(const char* graph_file, const char* start_file, std::size_t steps) 
 
   ContrastiveObjective objective(Backend::simd, graph, {});
   const auto exact = objective.at(start);
-  const auto quantised = objective.at(start, choose_landmarks(exact.embedding, {}, Random(0)));
+  const Labels groups = choose_landmarks(exact.embedding, {}, Random(0));
+  const auto plain = objective.at(start, groups);
+  const auto descent = [&](std::size_t exact_nodes_per_landmark) {
+    const ContrastiveOptions options{
+        .gamma = {}, .steps = steps, .exact_nodes_per_landmark = exact_nodes_per_landmark};
+    return embed_contrastive(Backend::simd, graph, start, options, Random(0));
+  };
   const Stopwatch watch;
-  embed_contrastive(Backend::simd, graph, start,
-                    {.gamma = {}, .steps = steps, .exact_nodes_per_landmark = start.rows()},
-                    Random(0));
-  fmt::print(R"({{"exact": {}, "landmarks": {}, "step_seconds": {}}})", to_json(exact.terms),
-             to_json(quantised.terms), watch.seconds() / static_cast<double>(steps + 1));
+  const ContrastiveTerms exact_end = descent(start.rows()).end;
+  const double step_seconds = watch.seconds() / static_cast<double>(steps + 1);
+  fmt::print(R"({{"exact": {}, "plain": {}, "corrected": {}, "exact_end": {}, )"
+             R"("landmark_end": {}, "step_seconds": {}}})",
+             to_json(exact.terms), to_json(plain.terms),
+             to_json(objective.corrected(plain, groups)), to_json(exact_end),
+             to_json(objective.at(descent(0).embedding).terms), step_seconds);
 }
 
 }  // namespace

@@ -22,6 +22,10 @@ int blas_size(std::size_t size) {
   return static_cast<int>(size);
 }
 
+std::size_t rows_per_product(const Matrix& left) {
+  return left.rows() > 8 * kTallRows ? kTallRows : kTileRows;
+}
+
 void mirror_lower_triangle(Matrix& square) {
   constexpr std::size_t kSide = 16;
   parallel_ranges(square.rows(), kSide, [&](std::size_t begin, std::size_t end) {
@@ -101,10 +105,20 @@ void add_product(const Matrix& a, const Matrix& b, Matrix& sum) {
   const int depth = blas_size(a.columns());
   const int width = blas_size(b.columns());
   if (depth == 0 || width == 0) return;
-  const std::size_t grain = a.rows() > 8 * kTallRows ? kTallRows : kTileRows;
-  parallel_ranges(a.rows(), grain, [&](std::size_t begin, std::size_t end) {
+  parallel_ranges(a.rows(), rows_per_product(a), [&](std::size_t begin, std::size_t end) {
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, blas_size(end - begin), width, depth, 1,
                 a.row(begin).data(), depth, b.values().data(), width, 1, &sum(begin, 0), width);
+  });
+}
+
+void multiply_in_place(Matrix& tall, const Matrix& square) {
+  const int width = blas_size(tall.columns());
+  if (width == 0) return;
+  parallel_ranges(tall.rows(), rows_per_product(tall), [&](std::size_t begin, std::size_t end) {
+    float* const rows = tall.row(begin).data();
+    const std::vector<float> copy(rows, rows + (end - begin) * tall.columns());
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, blas_size(end - begin), width, width, 1,
+                copy.data(), width, square.values().data(), width, 0, rows, width);
   });
 }
 
@@ -171,7 +185,7 @@ void normalise_rows(Matrix& matrix) {
   });
 }
 
-Matrix orthonormalised(const Matrix& tall) {
+Matrix orthonormalised(Matrix tall) {
   // Whitening by the eigenvectors of the columns' correlations cannot break down, as Cholesky can.
   constexpr double kLeastEigenvalue = 1e-13;
   const std::size_t width = tall.columns();
@@ -187,7 +201,8 @@ Matrix orthonormalised(const Matrix& tall) {
   for (std::size_t i = 0; i < width; ++i) {
     for (std::size_t j = 0; j < width; ++j) whitening(i, j) *= scale[i];
   }
-  return product(tall, whitening.to_floats());
+  multiply_in_place(tall, whitening.to_floats());
+  return tall;
 }
 
 Square Spectrum::combine(std::span<const double> weights) const {

@@ -39,6 +39,8 @@ void add_scaled(float factor, std::span<const float> from, std::span<float> to);
 Square product(const Square& a, const Square& b);
 Matrix product(const Matrix& a, const Matrix& b);
 void add_product(const Matrix& a, const Matrix& b, Matrix& sum);
+/// tall = tall · square, with no second tall matrix.
+void multiply_in_place(Matrix& tall, const Matrix& square);
 /// Writes a·b[rows]ᵀ to the top left of `result`, which grows if it has to.
 void products_with_rows(const Matrix& a, const Matrix& b, std::span<const std::uint32_t> rows,
                         Matrix& result);
@@ -50,7 +52,7 @@ void outer_products(const Matrix& a, float factor, Matrix& result);
 /// Scales each row to length 1. A row of zeros stays.
 void normalise_rows(Matrix& matrix);
 /// Orthonormal columns that span those of `tall`. Where they are dependent, some come back short.
-Matrix orthonormalised(const Matrix& tall);
+Matrix orthonormalised(Matrix tall);
 
 struct Spectrum {
   std::vector<double> values;  ///< Rising.

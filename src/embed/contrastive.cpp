@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/linear_algebra.hpp"
+#include "embed/landmark_spread.hpp"
 #include "features/neighbour_search.hpp"
 #include "group/kmeans.hpp"
 
@@ -84,8 +85,9 @@ ContrastiveObjective::Evaluation ContrastiveObjective::at(const Matrix& free,
 
   ContrastiveTerm term = plan_->contrast(embedding, landmarks, counts);
   Matrix induced = plan_->similarities(landmarks);
-  const Penalty penalty = exact ? exact_penalty_.of(std::move(induced), k, gamma_)
-                                : quantised_penalty(induced, counts, k, gamma_);
+  const Penalty penalty =
+      exact ? exact_penalty_.of(std::move(induced), k, gamma_)
+            : quantised_penalty(quantised_spectrum(induced, counts), counts, k, gamma_);
   add_to(term.landmark_gradient, plan_->similarity_gradient(landmarks, penalty.slopes));
   for (std::size_t i = 0; i < free.rows(); ++i) {
     for (std::size_t d = 0; d < k; ++d) {
@@ -94,11 +96,18 @@ ContrastiveObjective::Evaluation ContrastiveObjective::at(const Matrix& free,
     }
   }
   Matrix gradient = through_constraint(std::move(term.node_gradient), embedding, whitening, scale);
-  const double total =
-      term.value + gamma_.resistance * penalty.resistance + gamma_.community * penalty.community;
-  return {{term.value, penalty.resistance, penalty.community, total},
-          std::move(embedding),
-          std::move(gradient)};
+  return {terms_of(term.value, penalty), std::move(embedding), std::move(gradient)};
+}
+
+ContrastiveTerms ContrastiveObjective::corrected(const Evaluation& evaluation,
+                                                 const Labels& groups) const {
+  if (groups.empty()) return evaluation.terms;
+  return terms_of(evaluation.terms.contrast, penalty_with_spread(evaluation.embedding, groups));
+}
+
+ContrastiveTerms ContrastiveObjective::terms_of(double contrast, const Penalty& penalty) const {
+  return {contrast, penalty.resistance, penalty.community,
+          contrast + gamma_.resistance * penalty.resistance + gamma_.community * penalty.community};
 }
 
 Labels choose_landmarks(const Matrix& embedding, const ContrastiveOptions& options, Random random) {
@@ -127,15 +136,17 @@ ContrastiveEmbedding embed_contrastive(Backend backend, SparseMatrix graph, cons
       groups = choose_landmarks(latest, options, random.fork(step));
     ContrastiveObjective::Evaluation now = objective.at(free, groups);
     if (now.embedding.rows() == 0 || !std::isfinite(now.terms.total)) break;
-    latest = std::move(now.embedding);
     best.objectives.push_back(now.terms.total);
-    if (step == 0) best.start = now.terms;
     // Between refreshes the landmarks go stale, and the objective reads too low.
-    const bool comparable = exact || step % kStepsPerRefresh == 0 || step == options.steps;
-    if (step == 0 || (comparable && now.terms.total < best.end.total)) {
-      best.end = now.terms;
-      best.embedding = latest;
+    if (exact || step % kStepsPerRefresh == 0 || step == options.steps) {
+      const ContrastiveTerms terms = objective.corrected(now, groups);
+      if (step == 0) best.start = terms;
+      if (step == 0 || terms.total < best.end.total) {
+        best.end = terms;
+        best.embedding = now.embedding;
+      }
     }
+    latest = std::move(now.embedding);
     adam.take(free.values(), now.gradient.values());
   }
   return best;

@@ -44,7 +44,12 @@ class ContrastiveObjective {
   /// evaluation is exact.
   Evaluation at(const Matrix& free, const Labels& groups = {});
 
+  /// The terms of an evaluation by `groups`, corrected for the nodes' spread round their landmarks.
+  ContrastiveTerms corrected(const Evaluation& evaluation, const Labels& groups) const;
+
  private:
+  ContrastiveTerms terms_of(double contrast, const Penalty& penalty) const;
+
   PenaltyWeights gamma_;
   std::unique_ptr<ContrastivePlan> plan_;
   ExactPenalty exact_penalty_;

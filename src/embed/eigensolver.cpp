@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kRowsPerTask = 4096;
 
 /// Turns an orthonormal basis, and its image under the operator, to the Ritz vectors.
-Eigenpairs rayleigh_ritz(const Matrix& basis, Matrix& image) {
+Eigenpairs rayleigh_ritz(Matrix basis, Matrix& image) {
   const std::size_t width = basis.columns();
   const Spectrum spectrum = spectrum_of(inner_products(basis, image));
   Matrix rotation(width, width);
@@ -21,8 +21,9 @@ Eigenpairs rayleigh_ritz(const Matrix& basis, Matrix& image) {
       rotation(i, j) = static_cast<float>(spectrum.vectors(width - 1 - j, i));
     }
   }
-  image = product(image, rotation);
-  return {{spectrum.values.rbegin(), spectrum.values.rend()}, product(basis, rotation)};
+  multiply_in_place(image, rotation);
+  multiply_in_place(basis, rotation);
+  return {{spectrum.values.rbegin(), spectrum.values.rend()}, std::move(basis)};
 }
 
 /// For each pair that has to converge, its residual as a multiple of the largest allowed.
@@ -104,9 +105,10 @@ std::size_t choose_degree(const Filter& filter, const Eigenpairs& pairs,
   return static_cast<std::size_t>(std::min(std::ceil(needed), safe));
 }
 
-/// `image` is the operator times `block`, and is used up.
-Matrix filtered(BlockOperator apply, Matrix block, Matrix& image, const Filter& filter) {
-  Matrix previous(block.rows(), block.columns());
+/// `image` is the operator times `block`, and is used up. `previous` is room of the same shape.
+Matrix filtered(BlockOperator apply, Matrix block, Matrix& image, Matrix& previous,
+                const Filter& filter) {
+  std::ranges::fill(previous.values(), 0.0F);
   for (std::size_t degree = 1; degree <= filter.degree; ++degree) {
     if (degree > 1) apply(block, image);
     const auto factor = static_cast<float>((degree == 1 ? 1 : 2) / filter.radius);
@@ -149,14 +151,15 @@ Eigenpairs largest_eigenpairs(BlockOperator apply, Matrix start, const EigenOpti
                               const OnProgress& progress) {
   Matrix block = std::move(start);
   Matrix image(block.rows(), block.columns());
+  Matrix spare(block.rows(), block.columns());
   DampedRange damped(options);
   for (std::size_t products = 1;;) {
     progress(products, options.most_products);
     // The second pass repairs what rounding left of the first.
-    block = orthonormalised(orthonormalised(block));
+    block = orthonormalised(orthonormalised(std::move(block)));
     apply(block, image);
-    Eigenpairs pairs = rayleigh_ritz(block, image);
-    if (block.rows() == block.columns()) return pairs;
+    Eigenpairs pairs = rayleigh_ritz(std::move(block), image);
+    if (image.rows() == image.columns()) return pairs;
     const std::vector<double> excess = excess_residuals(pairs, image, options, products);
     pairs.converged = std::ranges::all_of(excess, [](double factor) { return factor <= 1; });
     if (pairs.converged || products >= options.most_products) return pairs;
@@ -164,7 +167,7 @@ Eigenpairs largest_eigenpairs(BlockOperator apply, Matrix start, const EigenOpti
     filter.degree =
         std::min(choose_degree(filter, pairs, excess, options), options.most_products - products);
     products += filter.degree;
-    block = filtered(apply, std::move(pairs.vectors), image, filter);
+    block = filtered(apply, std::move(pairs.vectors), image, spare, filter);
   }
 }
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/labels.hpp"
-#include "core/linear_algebra.hpp"
 #include "core/parallel.hpp"
 #include "embed/eigensolver.hpp"
 
@@ -50,9 +49,9 @@ void take_to_edges(Matrix& gradient) {
 
 }  // namespace
 
-Penalty quantised_penalty(const Matrix& weights, std::span<const float> counts, std::size_t k,
-                          const PenaltyWeights& gamma) {
-  // The eigenvalues are the M of diag(d) - √n·W·√n, then each degree d_m another n_m - 1 times.
+double resistance_of(double eigenvalue) { return 1 / std::max(eigenvalue, kEigenvalueFloor); }
+
+QuantisedSpectrum quantised_spectrum(const Matrix& weights, std::span<const float> counts) {
   const std::size_t size = weights.rows();
   const std::vector<double> sizes(counts.begin(), counts.end());
   std::vector<double> degrees(size);
@@ -64,9 +63,15 @@ Penalty quantised_penalty(const Matrix& weights, std::span<const float> counts, 
     }
     reduced(i, i) += degrees[i];
   }
-  const Spectrum spectrum = spectrum_of(std::move(reduced));
-  std::vector<double> values = spectrum.values;
-  values.insert(values.end(), degrees.begin(), degrees.end());
+  return {spectrum_of(std::move(reduced)), std::move(degrees)};
+}
+
+Penalty quantised_penalty(const QuantisedSpectrum& spectrum, std::span<const float> counts,
+                          std::size_t k, const PenaltyWeights& gamma) {
+  const std::size_t size = counts.size();
+  const std::vector<double> sizes(counts.begin(), counts.end());
+  std::vector<double> values = spectrum.reduced.values;
+  values.insert(values.end(), spectrum.degrees.begin(), spectrum.degrees.end());
   std::vector<std::uint32_t> rising = indices_below(values.size());
   std::ranges::stable_sort(rising, {}, [&](std::uint32_t at) { return values[at]; });
 
@@ -80,12 +85,12 @@ Penalty quantised_penalty(const Matrix& weights, std::span<const float> counts, 
     const double value = values[at];
     lowest_left -= low;
     penalty.community += low * value * value;
-    penalty.resistance += high / std::max(value, kEigenvalueFloor);
+    penalty.resistance += high * resistance_of(value);
     by_value[at] = 2 * gamma.community * low * value -
                    (value > kEigenvalueFloor ? gamma.resistance * high / (value * value) : 0);
   }
 
-  const Square by_entry = spectrum.combine(std::span(by_value).first(size));
+  const Square by_entry = spectrum.reduced.combine(std::span(by_value).first(size));
   const auto by_degree = [&](std::size_t i) { return by_entry(i, i) + by_value[size + i]; };
   for (std::size_t i = 0; i < size; ++i) {
     for (std::size_t j = 0; j < size; ++j) {
@@ -152,7 +157,8 @@ Penalty ExactPenalty::of(Matrix weights, std::size_t k, const PenaltyWeights& ga
   if (k < weights.rows()) {
     if (auto penalty = by_inverse(weights, k, gamma)) return std::move(*penalty);
   }
-  return quantised_penalty(weights, std::vector<float>(weights.rows(), 1), k, gamma);
+  const std::vector<float> ones(weights.rows(), 1);
+  return quantised_penalty(quantised_spectrum(weights, ones), ones, k, gamma);
 }
 
 }  // namespace sameish

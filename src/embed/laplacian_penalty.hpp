@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "core/matrix.hpp"
+#include "core/linear_algebra.hpp"
 
 namespace sameish {
 
@@ -28,10 +28,21 @@ struct Penalty {
   Matrix slopes;  ///< Of the weighted sum of the two, by the weight of each undirected edge.
 };
 
+/// An eigenvalue's term of R_eff.
+double resistance_of(double eigenvalue);
+
+/// The eigenvalues are the M of diag(d) - √n·W·√n, then each degree d_m another n_m - 1 times.
+struct QuantisedSpectrum {
+  Spectrum reduced;
+  std::vector<double> degrees;
+};
+
 /// Of the graph in which row m of `weights` stands for `counts[m]` nodes, joined to each other by
 /// the weight on the diagonal. It takes a full eigendecomposition.
-Penalty quantised_penalty(const Matrix& weights, std::span<const float> counts, std::size_t k,
-                          const PenaltyWeights& gamma);
+QuantisedSpectrum quantised_spectrum(const Matrix& weights, std::span<const float> counts);
+
+Penalty quantised_penalty(const QuantisedSpectrum& spectrum, std::span<const float> counts,
+                          std::size_t k, const PenaltyWeights& gamma);
 
 /// The same for counts of 1, several times faster: R_eff is the trace of an inverse, so only K
 /// eigenvectors are needed, and those of one call are the start of the next.

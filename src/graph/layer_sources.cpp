@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/group_in_blocks.hpp"
 #include "core/parallel.hpp"
 
 namespace sameish {
@@ -25,29 +26,13 @@ SparseMatrix undirected_graph(std::vector<WeightedEdge> edges,
     }
   });
 
-  // Edges are first dealt to bands of rows that fit the cache. Scattering them over a million rows
-  // at once would miss it for every edge.
-  constexpr std::size_t kBandRows = 4096;
-  const auto bands = group_by_row<WeightedEdge>(ceil_div(rows, kBandRows), [&](auto add) {
-    for (const auto& [from, to, weight] : edges) {
-      add(from / kBandRows, {from, to, weight});
-      add(to / kBandRows, {to, from, weight});
-    }
-  });
+  SparseMatrix graph =
+      group_in_blocks<SparseEntry>(rows, edges.size(), [&](std::size_t at, auto add) {
+        const auto [from, to, weight] = edges[at];
+        add(from, {to, weight});
+        add(to, {from, weight});
+      });
   edges = std::vector<WeightedEdge>();
-  SparseMatrix graph;
-  graph.offsets.resize(rows + 1);
-  graph.entries = large_vector<SparseEntry>(bands.entries.size());
-  parallel_ranges(rows, kBandRows, [&](std::size_t begin, std::size_t end) {
-    const std::size_t band = begin / kBandRows;
-    const SparseMatrix part = group_by_row<SparseEntry>(end - begin, [&](auto add) {
-      for (const auto& [from, to, weight] : bands.row(band)) add(from - begin, {to, weight});
-    });
-    std::ranges::copy(part.entries, graph.entries.data() + bands.offsets[band]);
-    for (std::size_t i = 1; i <= part.rows(); ++i) {
-      graph.offsets[begin + i] = bands.offsets[band] + part.offsets[i];
-    }
-  });
   combine_repeats(graph);
   return graph;
 }

@@ -4,41 +4,25 @@
 #include <cmath>
 #include <limits>
 
-#include "core/linear_algebra.hpp"
 #include "core/parallel.hpp"
+#include "group/centre_distances.hpp"
 
 namespace sameish {
 namespace {
 
-constexpr std::size_t kPointsPerTask = 128;
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
-
-std::vector<float> squared_lengths(const Matrix& points) {
-  std::vector<float> lengths(points.rows());
-  for (std::size_t i = 0; i < points.rows(); ++i) {
-    for (const float value : points.row(i)) lengths[i] += value * value;
-  }
-  return lengths;
-}
 
 /// Calls `visit(point, squared distances to the centres)`, in parallel.
 template <class Visit>
 void for_each_distances(const Matrix& points, const Matrix& centres, const Visit& visit) {
-  const Matrix by_dimension = centres.transposed();
-  const std::vector<float> centre_lengths = squared_lengths(centres);
-  parallel_ranges(points.rows(), kPointsPerTask, [&](std::size_t begin, std::size_t end) {
-    Matrix tile(end - begin, points.columns());
-    std::copy_n(points.row(begin).data(), tile.values().size(), tile.values().data());
-    const std::vector<float> lengths = squared_lengths(tile);
-    Matrix distances = product(tile, by_dimension);
-    for (std::size_t i = 0; i < tile.rows(); ++i) {
-      const std::span<float> row = distances.row(i);
-      for (std::size_t c = 0; c < row.size(); ++c) {
-        row[c] = std::max(0.0F, lengths[i] + centre_lengths[c] - 2 * row[c]);
-      }
-      visit(begin + i, row);
-    }
-  });
+  const CentreDistances to_centres(centres);
+  parallel_ranges(
+      points.rows(), CentreDistances::kTileRows, [&](std::size_t begin, std::size_t end) {
+        Matrix tile(end - begin, points.columns());
+        std::copy_n(points.row(begin).data(), tile.values().size(), tile.values().data());
+        Matrix distances = to_centres.from(tile);
+        for (std::size_t i = 0; i < tile.rows(); ++i) visit(begin + i, distances.row(i));
+      });
 }
 
 Matrix choose_starts(const Matrix& points, std::size_t k, Random& random) {

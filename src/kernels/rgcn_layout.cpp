@@ -57,13 +57,11 @@ void for_each_run(std::span<const Item> items, const Key& key, const Visit& visi
   }
 }
 
-/// Calls `visit(row, relation, edges)` for each receiver and each of its relations.
+/// Calls `visit(relation, edges)` for each relation by which `node` receives.
 template <class Visit>
-void for_each_group(const RgcnProblem& problem, const NodeList& receivers, const Visit& visit) {
-  for (std::uint32_t row = 0; row < receivers.nodes.size(); ++row) {
-    for_each_run(problem.neighbours.row(receivers.nodes[row]), first_of,
-                 [&](std::span<const Pair> edges) { visit(row, first_of(edges.front()), edges); });
-  }
+void for_each_relation(const RgcnProblem& problem, std::uint32_t node, const Visit& visit) {
+  for_each_run(problem.neighbours.row(node), first_of,
+               [&](std::span<const Pair> edges) { visit(first_of(edges.front()), edges); });
 }
 
 float share_of_one(std::span<const Pair> edges) { return 1 / static_cast<float>(edges.size()); }
@@ -77,12 +75,10 @@ struct Delivery {
 SparseRows<Delivery> deliveries_by_sender(const RgcnProblem& problem, const NodeList& receivers,
                                           const Numbering& senders) {
   const auto deliver = [&](std::size_t row, auto add) {
-    for_each_run(problem.neighbours.row(receivers.nodes[row]), first_of,
-                 [&](std::span<const Pair> edges) {
-                   const Delivery delivery{first_of(edges.front()),
-                                           {static_cast<std::uint32_t>(row), share_of_one(edges)}};
-                   for (const Pair edge : edges) add(senders.place[second_of(edge)], delivery);
-                 });
+    for_each_relation(problem, receivers.nodes[row], [&](std::uint32_t relation, auto edges) {
+      const Delivery delivery{relation, {static_cast<std::uint32_t>(row), share_of_one(edges)}};
+      for (const Pair edge : edges) add(senders.place[second_of(edge)], delivery);
+    });
   };
   auto result =
       group_in_blocks<Delivery>(senders.list.nodes.size(), receivers.nodes.size(), deliver);
@@ -183,8 +179,9 @@ Terms choose_terms(const RgcnProblem& problem, const NodeList& receivers,
   std::vector<std::int64_t> extra_messages(problem.shape.relations);
   for_each_message(
       [&](std::uint32_t, std::uint32_t relation, auto) { ++extra_messages[relation]; });
-  for_each_group(problem, receivers,
-                 [&](std::uint32_t, std::uint32_t relation, auto) { --extra_messages[relation]; });
+  for (const std::uint32_t node : receivers.nodes)
+    for_each_relation(problem, node,
+                      [&](std::uint32_t relation, auto) { --extra_messages[relation]; });
 
   Terms terms;
   for_each_message(
@@ -194,15 +191,15 @@ Terms choose_terms(const RgcnProblem& problem, const NodeList& receivers,
         for (const Delivery& delivery : run) terms.outputs.entries.push_back(delivery.to);
         terms.end(relation);
       });
-  for_each_group(
-      problem, receivers,
-      [&](std::uint32_t row, std::uint32_t relation, std::span<const Pair> edges) {
-        if (extra_messages[relation] <= 0) return;
-        for (const Pair edge : edges)
-          terms.inputs.entries.push_back({senders.place[second_of(edge)], share_of_one(edges)});
-        terms.outputs.entries.push_back({row, 1});
-        terms.end(relation);
-      });
+  for (std::uint32_t row = 0; row < receivers.nodes.size(); ++row) {
+    for_each_relation(problem, receivers.nodes[row], [&](std::uint32_t relation, auto edges) {
+      if (extra_messages[relation] <= 0) return;
+      for (const Pair edge : edges)
+        terms.inputs.entries.push_back({senders.place[second_of(edge)], share_of_one(edges)});
+      terms.outputs.entries.push_back({row, 1});
+      terms.end(relation);
+    });
+  }
   for (std::uint32_t row = 0; row < receivers.nodes.size(); ++row) {
     terms.inputs.entries.push_back({senders.place[receivers.nodes[row]], 1});
     terms.outputs.entries.push_back({row, 1});

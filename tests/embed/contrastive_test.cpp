@@ -60,6 +60,26 @@ TEST(Contrastive, LandmarksGiveEachTermWithinTwoPercent) {
   EXPECT_NEAR(near.community, exact.terms.community, std::max(0.01, 0.02 * exact.terms.community));
 }
 
+TEST(Contrastive, TheCorrectionHoldsTwoPercentWhereClustersAreLoose) {
+  Random random(5);
+  const SparseMatrix graph = block_graph(900, 12, 0.15, 0.01, random);
+  const Matrix start = spectral_start(graph, 12);
+  ContrastiveObjective objective(Backend::simd, graph, {});
+  const auto exact = objective.at(start);
+  const Labels groups = choose_landmarks(exact.embedding, {.gamma = {}, .landmarks = 128}, random);
+  const auto plain = objective.at(start, groups);
+  ASSERT_LT(plain.terms.resistance / exact.terms.resistance, 0.9);
+
+  const ContrastiveTerms near = objective.corrected(plain, groups);
+  EXPECT_NEAR(near.contrast / exact.terms.contrast, 1, 0.02);
+  EXPECT_NEAR(near.resistance / exact.terms.resistance, 1, 0.02);
+  EXPECT_NEAR(near.community / exact.terms.community, 1, 0.02);
+
+  const Labels alone = indices_below(900);
+  EXPECT_NEAR(objective.corrected(exact, alone).resistance / exact.terms.resistance, 1, 1e-3);
+  EXPECT_NEAR(objective.corrected(exact, alone).community / exact.terms.community, 1, 1e-3);
+}
+
 TEST(Contrastive, DescentKeepsTheConstraintAndPartsTheClusters) {
   Random random(2);
   const SparseMatrix graph = block_graph(200, 4, 0.3, 0.04, random);
@@ -84,7 +104,8 @@ TEST(LaplacianPenalty, TheInverseGivesWhatAllEigenvaluesDo) {
   const Matrix weights = to_dense(block_graph(120, 3, 0.6, 0.02, random), 120);
 
   const Penalty fast = ExactPenalty().of(weights, 3, {});
-  const Penalty full = quantised_penalty(weights, std::vector<float>(120, 1), 3, {});
+  const std::vector<float> ones(120, 1);
+  const Penalty full = quantised_penalty(quantised_spectrum(weights, ones), ones, 3, {});
   EXPECT_NEAR(fast.resistance / full.resistance, 1, 1e-4);
   EXPECT_NEAR(fast.community / full.community, 1, 1e-4);
   EXPECT_LT(relative_error(fast.slopes.values(), full.slopes.values()), 1e-3);
