@@ -10,20 +10,6 @@
 
 namespace sameish {
 
-/// As `large_vector`, with the page faults shared among the threads.
-template <class Value>
-std::vector<Value> zeros_in_parallel(std::size_t size) {
-  constexpr std::size_t kPage = 4096;
-  std::vector<Value> values;
-  make_room(values, size);
-  auto* const bytes = reinterpret_cast<volatile char*>(values.data());
-  parallel_ranges(size * sizeof(Value), 1024 * kPage, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t at = begin; at < end; at += kPage) bytes[at] = 0;
-  });
-  values.resize(size);
-  return values;
-}
-
 /// As `group_by_row`, in parallel, and for more rows than the cache holds. `produce(item, add)` is
 /// called twice for each item below `items`, and a row keeps its entries in the items' order.
 /// They stream into blocks of rows first, and each block is then sorted inside the cache.
@@ -46,8 +32,7 @@ SparseRows<Entry> group_in_blocks(std::size_t rows, std::size_t items, const Pro
     starts.push_back(next);
   }
 
-  SparseRows<Entry> result{zeros_in_parallel<std::size_t>(rows + 1),
-                           zeros_in_parallel<Entry>(starts.back())};
+  SparseRows<Entry> result{large_vector<std::size_t>(rows + 1), large_vector<Entry>(starts.back())};
   Buffer<std::uint16_t> row_in_block(starts.back());
   parallel_ranges(items, share, [&](std::size_t begin, std::size_t end) {
     std::vector<std::size_t>& place = places[begin / share];

@@ -11,12 +11,14 @@
 #include <string>
 
 #include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 
 namespace sameish {
 namespace {
 
 constexpr std::size_t kKibibyte = 1024;
+constexpr std::size_t kPage = 4096;
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::align_val_t kCacheLine{64};
 
@@ -71,6 +73,12 @@ std::size_t peak_memory_bytes() {
 void prefer_huge_pages(void* memory, std::size_t bytes) {
   if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
     madvise(memory, bytes - bytes % kHugePage, MADV_HUGEPAGE);
+}
+
+void fault_in(void* memory, std::size_t bytes) {
+  parallel_ranges(bytes, 2 * kHugePage, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t at = begin; at < end; at += kPage) static_cast<volatile char*>(memory)[at] = 0;
+  });
 }
 
 std::unique_ptr<void, FreeZeroed> allocate_zeroed(std::size_t bytes) {

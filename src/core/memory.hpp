@@ -21,6 +21,8 @@ std::size_t available_memory_bytes();
 void require_memory(std::size_t bytes, std::string_view remedy);
 
 void prefer_huge_pages(void* memory, std::size_t bytes);
+/// Takes the page faults of unused memory now, on all threads.
+void fault_in(void* memory, std::size_t bytes);
 
 /// Makes room for `count` more values. Many lie on huge pages, which spares a page fault for every
 /// 4 KB.
@@ -39,6 +41,7 @@ template <class Value>
 std::vector<Value> large_vector(std::size_t size) {
   std::vector<Value> values;
   make_room(values, size);
+  fault_in(static_cast<void*>(values.data()), size * sizeof(Value));
   values.resize(size);
   return values;
 }

@@ -26,13 +26,17 @@ std::string_view NameTable::operator[](std::uint32_t id) const {
   return {records_[id] + sizeof(Header), header_of(id).length};
 }
 
-std::size_t NameTable::slot_for(std::string_view name, std::uint32_t hash) const {
+template <class Accept>
+std::size_t NameTable::probe(std::uint32_t hash, const Accept& accept) const {
   const std::size_t mask = slots_.size() - 1;
   for (std::size_t at = hash & mask;; at = (at + 1) & mask) {
     const Slot slot = slots_[at];
-    if (slot.id_plus_one == 0) return at;
-    if (slot.hash == hash && (*this)[slot.id_plus_one - 1] == name) return at;
+    if (slot.id_plus_one == 0 || (slot.hash == hash && accept(slot.id_plus_one - 1))) return at;
   }
+}
+
+std::size_t NameTable::slot_for(std::string_view name, std::uint32_t hash) const {
+  return probe(hash, [&](std::uint32_t id) { return (*this)[id] == name; });
 }
 
 std::uint32_t NameTable::find(std::string_view name) const {
@@ -55,10 +59,7 @@ std::vector<std::uint32_t> NameTable::intern_all(const NameTable& other) {
   // the record. Each is started for a whole group of names before the next is waited for.
   constexpr std::uint32_t kGroup = 64;
   const auto first_with_hash = [&](std::uint32_t hash) {
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t at = hash & mask;
-    while (slots_[at].hash != hash && slots_[at].id_plus_one != 0) at = (at + 1) & mask;
-    return slots_[at].id_plus_one - 1;
+    return slots_[probe(hash, [](std::uint32_t) { return true; })].id_plus_one - 1;
   };
   make_room(records_, other.size());
   std::vector<std::uint32_t> ids(other.size());

@@ -34,6 +34,9 @@ class NameTable {
   };
 
   Header header_of(std::uint32_t id) const;
+  /// The first slot that is empty, or has this hash and an id that `accept` takes.
+  template <class Accept>
+  std::size_t probe(std::uint32_t hash, const Accept& accept) const;
   std::size_t slot_for(std::string_view name, std::uint32_t hash) const;
   std::uint32_t intern(std::string_view name, std::uint32_t hash);
   void store(std::string_view name, std::uint32_t hash);

@@ -124,28 +124,39 @@ SparseStep delivery_step(WeightedRows outputs, std::size_t trained_terms,
   return step;
 }
 
+/// One term for each sender and relation. Returns each term's receivers, and fills `relations`.
+WeightedRows split_into_terms(const SparseRows<Delivery>& deliveries,
+                              SparseRows<std::uint32_t>& relations) {
+  const auto for_each_term = [&](const auto& visit) {
+    parallel_ranges(deliveries.rows(), 4096, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t sender = begin; sender < end; ++sender) {
+        std::size_t rank = 0;
+        for_each_run(deliveries.row(sender), &Delivery::relation,
+                     [&](std::span<const Delivery> run) { visit(sender, rank++, run); });
+      }
+    });
+  };
+  auto& starts = relations.offsets = large_vector<std::size_t>(deliveries.rows() + 1);
+  for_each_term([&](std::size_t sender, std::size_t, auto) { ++starts[sender + 1]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  relations.entries = large_vector<std::uint32_t>(starts.back());
+  WeightedRows outputs{large_vector<std::size_t>(starts.back() + 1),
+                       large_vector<Weighted>(deliveries.entries.size())};
+  for_each_term([&](std::size_t sender, std::size_t rank, std::span<const Delivery> run) {
+    const std::size_t term = starts[sender] + rank;
+    const auto first = static_cast<std::size_t>(run.data() - deliveries.entries.data());
+    relations.entries[term] = run.front().relation;
+    std::ranges::transform(run, &outputs.entries[first], &Delivery::to);
+    outputs.offsets[term + 1] = first + run.size();
+  });
+  return outputs;
+}
+
 TableLayout lay_out_table(const RgcnProblem& problem, NodeList receivers) {
   Numbering senders = number_senders(problem, receivers, false);
   TableLayout layout;
-  WeightedRows outputs;
-  {
-    const SparseRows<Delivery> deliveries = deliveries_by_sender(problem, receivers, senders);
-    std::size_t terms = 0;
-    for (std::size_t sender = 0; sender < deliveries.rows(); ++sender)
-      for_each_run(deliveries.row(sender), &Delivery::relation, [&](auto) { ++terms; });
-    make_room(outputs.entries, deliveries.entries.size());
-    make_room(outputs.offsets, terms);
-    make_room(layout.term_relations.entries, terms);
-    make_room(layout.term_relations.offsets, deliveries.rows());
-    for (std::size_t sender = 0; sender < deliveries.rows(); ++sender) {
-      for_each_run(deliveries.row(sender), &Delivery::relation, [&](std::span<const Delivery> run) {
-        layout.term_relations.entries.push_back(run.front().relation);
-        for (const Delivery& delivery : run) outputs.entries.push_back(delivery.to);
-        outputs.end_row();
-      });
-      layout.term_relations.end_row();
-    }
-  }
+  WeightedRows outputs =
+      split_into_terms(deliveries_by_sender(problem, receivers, senders), layout.term_relations);
   layout.deliver = delivery_step(std::move(outputs),
                                  layout.term_relations.offsets[senders.list.trained], receivers);
   layout.senders = std::move(senders.list);

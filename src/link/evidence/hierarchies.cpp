@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/group_in_blocks.hpp"
+
 namespace sameish {
 namespace {
 
@@ -44,15 +46,15 @@ Hierarchies::Hierarchies(const MatchGraph& graph, std::span<const NodeId> nodes)
         is_broader || (parts > 0 && arcs <= kMostWholesEach * parts &&
                        parts >= kLeastPartsPerWhole * static_cast<double>(wholes.size()));
   }
-  up_ = group_by_row<Arc>(graph.arcs.rows(), [&](auto add) {
-    for (NodeId node = 0; node < graph.arcs.rows(); ++node) {
-      for (const Arc& arc : graph.arcs.row(node)) {
-        const NodeId predicate = graph.predicate(arc.relation);
-        const bool to_class =
-            arc.relation % 2 == 0 && (predicate == term::type || predicate == term::sub_class_of);
-        if (to_class || (to_whole_[arc.relation] && !leads_back(graph, node, arc.node)))
-          add(node, arc);
-      }
+  const std::size_t node_count = graph.arcs.rows();
+  up_ = group_in_blocks<Arc>(node_count, node_count, [&](std::size_t node, auto add) {
+    for (const Arc& arc : graph.arcs.row(node)) {
+      const NodeId predicate = graph.predicate(arc.relation);
+      const bool to_class =
+          arc.relation % 2 == 0 && (predicate == term::type || predicate == term::sub_class_of);
+      if (to_class ||
+          (to_whole_[arc.relation] && !leads_back(graph, static_cast<NodeId>(node), arc.node)))
+        add(node, arc);
     }
   });
 }
