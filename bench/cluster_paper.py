@@ -1,6 +1,6 @@
 """The paper's tables and figure with all five methods, and what the contrastive descent changes.
 
-Usage: cluster_paper.py tables|descent, or cluster_paper.py figure FILE
+Usage: cluster_paper.py tables|descent|landmarks, or cluster_paper.py figure FILE
 """
 
 import sys
@@ -19,6 +19,7 @@ from cluster_common import (
 )
 from matplotlib.collections import LineCollection
 
+SEEDS = 6
 METHODS = ["mean", "geometric", "projection", "learned-graph", "contrastive"]
 PAPERS_GRAPHS = [
     "--neighbours",
@@ -56,36 +57,58 @@ def tables(folder: Path) -> None:
         table(name, [(load_shuffled(name).write(folder), folder / "labels.tsv")], folder / "out")
 
 
+def errors(exact: list[float], near: list[float]) -> str:
+    """Of J, R_eff and R_com. A tiny R_com has its absolute error."""
+    cells = [f"{abs(a / b - 1):.1%}" for a, b in zip(near, exact, strict=True)]
+    if exact[2] < 0.01:
+        cells[2] = f"±{abs(near[2] - exact[2]):.4f}"
+    return ", ".join(cells)
+
+
 def descent(folder: Path) -> None:
-    print_header(
-        "set", "at", "ACC", "objective", "R_eff", "R_com", "landmarks' error: J, R_eff, R_com"
-    )
+    """ACC is the mean over the seeds, and the terms are those of seed 0, which runs last."""
+    print_header("set", "at", "ACC", "objective", "R_eff", "R_com", "error", "uncorrected")
     for name in ("ngs", "bbcsport", "100leaves", "hw", "cora"):
         data = load_shuffled(name)
-        files = data.write(folder)
+        words = [*data.write(folder), "-k", data.k, "--neighbours", 20]
         runs = {
-            stage: run_and_score(
-                [*files, "-k", data.k, "--method", method, "--neighbours", 20],
-                folder / "labels.tsv",
-                folder / stage,
-            )
+            stage: [
+                run_and_score(
+                    [*words, "--method", method, "--seed", seed],
+                    folder / "labels.tsv",
+                    folder / stage,
+                )
+                for seed in reversed(range(SEEDS))
+            ]
             for stage, method in (("start", "mean"), ("end", "contrastive"))
         }
-        for stage, (_, scores) in runs.items():
-            terms = runs["end"][0]["contrastive"][stage]
+        for stage, results in runs.items():
+            terms = runs["end"][-1][0]["contrastive"][stage]
             embedding = np.load(folder / stage / "embedding.npy")
             both = measure_steps(sum(data.peer_layers()), embedding, 0, folder)
-            exact, near = np.array(both["exact"]), np.array(both["landmarks"])
-            errors = ", ".join(f"{error:.2%}" for error in abs(near / exact - 1))
             print_row(
                 name,
                 stage,
-                scores["acc"],
+                f"{np.mean([scores['acc'] for _, scores in results]):.4f}",
                 f"{terms['objective']:,.0f}",
                 terms["resistance"],
                 terms["community"],
-                f"{errors} ({abs(near[2] - exact[2]):.4f})",
+                errors(both["exact"], both["corrected"]),
+                errors(both["exact"], both["plain"]),
             )
+
+
+def landmarks(folder: Path) -> None:
+    """The exact terms after 200 steps by landmarks, against those after 200 exact steps."""
+    print_header("set", "exact steps: J, R_eff, R_com", "by landmarks")
+    for name in ("hw", "cora"):
+        data = load_shuffled(name)
+        words = [*data.write(folder), "-k", data.k, "--method", "mean", "--neighbours", 20]
+        run_and_score(words, folder / "labels.tsv", folder / "start")
+        start = np.load(folder / "start" / "embedding.npy")
+        both = measure_steps(sum(data.peer_layers()), start, 200, folder)
+        ends = (both["exact_end"], both["landmark_end"])
+        print_row(name, *("{:,.0f}, {:.2f}, {:.3f}".format(*terms) for terms in ends))
 
 
 def figure(folder: Path) -> None:
@@ -118,4 +141,6 @@ def figure(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        {"tables": tables, "descent": descent, "figure": figure}[sys.argv[1]](Path(scratch))
+        {"tables": tables, "descent": descent, "landmarks": landmarks, "figure": figure}[
+            sys.argv[1]
+        ](Path(scratch))

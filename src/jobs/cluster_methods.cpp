@@ -16,13 +16,17 @@ namespace {
 
 constexpr double kRegularisation = 0.25;
 
-/// The number of layers, by weight, in which each two nodes are neighbours.
+/// The number of layers, by weight, in which each two nodes are neighbours. A view with falling
+/// weights is the mean of its neighbourhoods of every size, so there a weight is such a number.
 SparseMatrix neighbour_counts(const Layers& layers, std::span<const double> weights) {
+  const bool falling = layers.view_options.weights == NeighbourWeights::falling;
   SparseMatrix counts = group_by_row<SparseEntry>(layers.graphs[0].rows(), [&](auto add) {
     for (std::size_t s = 0; s < weights.size(); ++s) {
       const auto count = static_cast<float>(weights[s] * static_cast<double>(weights.size()));
+      const bool nested = falling && s + layers.views.size() >= weights.size();
       for (std::size_t i = 0; i < layers.graphs[s].rows(); ++i) {
-        for (const SparseEntry& edge : layers.graphs[s].row(i)) add(i, {edge.column, count});
+        for (const auto& [j, value] : layers.graphs[s].row(i))
+          add(i, {j, nested ? count * value : count});
       }
     }
   });
