@@ -54,7 +54,8 @@ def median_costs(results: list[Json]) -> dict[str, float]:
 class Benchmark:
     def __init__(self, folder: Path, scale: float, threads: int, turns: int) -> None:
         self.folder, self.scale, self.threads, self.turns = folder, scale, threads, turns
-        self.machine = run("bench_machine", threads)
+        probes = [run("bench_machine", threads) for _ in range(turns)]
+        self.machine = {key: max(probe[key] for probe in probes) for key in probes[0]}
 
     def sameish(self, *words: object) -> Json:
         return run("sameish", *words, "--threads", self.threads, "--json", "--quiet", "--force")
@@ -227,15 +228,18 @@ class Benchmark:
         import fastcluster
         from sklearn.cluster import OPTICS
 
-        ours, alone = (self.on_points(18_000, "loss", threads)[0] for threads in (self.threads, 1))
-        note = f"{alone['seconds'] / ours['seconds']:.2f}× as fast as on one thread"
+        turns = [
+            [self.on_points(18_000, "loss", threads)[0] for threads in (self.threads, 1)]
+            for _ in range(self.turns)
+        ]
+        seconds, alone = np.median([[each["seconds"] for each in turn] for turn in turns], axis=0)
         self.row(
             "loss and gradient, 18,000 points",
-            ours["seconds"],
-            ours["peak_memory_bytes"],
+            seconds,
+            turns[0][0]["peak_memory_bytes"],
             0,
             96 * 18_000**2,
-            note,
+            f"{alone / seconds:.2f}× as fast as on one thread",
         )
         for stage in ("ward", "single", "optics"):
             ours, points = self.on_points(10_000, stage, self.threads)
@@ -275,7 +279,9 @@ def main() -> None:
     )
     parser.add_argument("--scale", type=float, default=1.0)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--turns", type=int, default=3, help="runs at each size, for the growth")
+    parser.add_argument(
+        "--turns", type=int, default=3, help="runs behind each growth, floor and loss"
+    )
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

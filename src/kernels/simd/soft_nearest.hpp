@@ -50,6 +50,8 @@ class Loss {
     const float factor = 2 * *inverse_temperature / scale / static_cast<float>(labels_.anchors);
     double stretch = 0;
     for (std::size_t i = 0; i < count_; ++i) {
+      for (std::size_t d = 0; d < width_; ++d)
+        pulls_[i * width_ + d] += panel_pulls_[panel_at(i) + d * kPanel];
       Vector dot = zero();
       for (std::size_t at = i * width_; at < (i + 1) * width_; at += kLanes) {
         const Vector x = load(&points_[at]);
@@ -94,7 +96,7 @@ class Loss {
       for (std::size_t d = 0; d < width_; ++d)
         panels_[panel_at(i) + d * kPanel] = points_[i * width_ + d];
     }
-    for (Buffer<float>* sums : {&partner_sums_, &other_sums_, &slope_sums_, &pulls_})
+    for (Buffer<float>* sums : {&partner_sums_, &other_sums_, &slope_sums_, &pulls_, &panel_pulls_})
       std::fill_n(sums->data(), sums->size(), 0.0F);
     return finite;
   }
@@ -172,13 +174,12 @@ class Loss {
         scores.each([&](std::size_t r, std::size_t c, Vector& value) HWY_ATTR {
           const Vector weight = exp2(value);
           const auto partners = are_partners(row + r, column + c);
-          const Vector parts[2] = {hn::IfThenElseZero(partners, weight),
-                                   hn::IfThenZeroElse(partners, weight)};
-          for (std::size_t kind = 0; kind < 2; ++kind) {
-            row_sums.at[r][kind] = hn::Add(row_sums.at[r][kind], parts[kind]);
-            column_sums.at[kind][c / kLanes] =
-                hn::Add(column_sums.at[kind][c / kLanes], parts[kind]);
-          }
+          const auto tally = [&](Vector& of_partners, Vector& of_others) HWY_ATTR {
+            of_partners = hn::IfThenElse(partners, hn::Add(of_partners, weight), of_partners);
+            of_others = hn::IfThenElse(hn::Not(partners), hn::Add(of_others, weight), of_others);
+          };
+          tally(row_sums.at[r][0], row_sums.at[r][1]);
+          tally(column_sums.at[0][c / kLanes], column_sums.at[1][c / kLanes]);
         });
         column_sums.each([&](std::size_t kind, std::size_t c, Vector& sum) HWY_ATTR {
           add_to((kind == 0 ? partner_sums : other_sums) + column + c, sum);
@@ -285,18 +286,34 @@ class Loss {
     }
   }
 
-  /// Adds slope(i, k) times point `from + k` to the pull on point `to + i`.
-  template <std::size_t Count, std::size_t Depth, std::size_t RowStep, std::size_t DepthStep>
-  HWY_NOINLINE void pull(const float* slopes, std::size_t from, std::size_t to) {
+  /// Adds the points of a panel, each times its slope, to the pulls on a strip.
+  HWY_NOINLINE void pull_strip(const float* slopes, std::size_t strip, std::size_t panel) {
+    // Each product takes a load of its own here, so it needs more sums in flight than elsewhere.
+    constexpr std::size_t kRows = kLanes == kBlock ? 2 * kTallRows : kTallRows;
     const std::size_t width = width_;
-    for (std::size_t column = 0; column < width; column += kBlock) {
-      const float* points = &points_[from * width + column];
-      float* pulls = &pulls_[to * width + column];
-      for (std::size_t i = 0; i < Count; i += kTallRows) {
-        Blocks<kTallRows> sums;
+    for (std::size_t d = 0; d < width; d += kBlock) {
+      const float* points = &points_[panel * width + d];
+      float* pulls = &pulls_[strip * width + d];
+      for (std::size_t i = 0; i < kStrip; i += kRows) {
+        Blocks<kRows> sums;
         sums.read(pulls + i * width, width);
-        sums.add_product(slopes + i * RowStep, RowStep, DepthStep, points, width, Depth);
+        sums.add_product(slopes + i * kPanel, kPanel, 1, points, width, kPanel);
         sums.write(pulls + i * width, width);
+      }
+    }
+  }
+
+  /// The reverse. Its sums lie as the panels do, so that each load serves several products.
+  HWY_NOINLINE void pull_panel(const float* slopes, std::size_t strip, std::size_t panel) {
+    const std::size_t width = width_;
+    for (std::size_t d = 0; d < width; d += 4) {
+      const float* points = &points_[strip * width + d];
+      float* pulls = &panel_pulls_[panel_at(panel) + d * kPanel];
+      for (std::size_t left = 0; left < kPanel; left += kWideColumns) {
+        WideTile sums;
+        sums.read(pulls + left, kPanel);
+        sums.add_product(points, 1, width, slopes + left, kPanel, kStrip);
+        sums.write(pulls + left, kPanel);
       }
     }
   }
@@ -313,8 +330,8 @@ class Loss {
         } else {
           fill_slopes<false>(strip, panel, slopes, row_sums);
         }
-        pull<kStrip, kPanel, kPanel, 1>(slopes, panel, strip);
-        pull<kPanel, kStrip, 1, kPanel>(slopes, strip, panel);
+        pull_strip(slopes, strip, panel);
+        pull_panel(slopes, strip, panel);
       }
       for (std::size_t i = 0; i < kStrip; ++i)
         slope_sums_[strip + i] += sum_of(load(row_sums + i * kLanes));
@@ -338,6 +355,7 @@ class Loss {
   Buffer<bool> strip_is_shifted_{size_ / kStrip};
   Buffer<float> slope_sums_{size_};
   Buffer<float> pulls_{size_ * width_};  ///< The sum of each pair's slope times its other point.
+  Buffer<float> panel_pulls_{size_ * width_};  ///< More of the same, laid out as `panels_`.
 };
 
 }  // namespace sameish::simd::HWY_NAMESPACE
