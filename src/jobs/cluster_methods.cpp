@@ -16,14 +16,14 @@ namespace {
 
 constexpr double kRegularisation = 0.25;
 
-/// The number of layers, by weight, in which each two nodes are neighbours. A view with falling
-/// weights is the mean of its neighbourhoods of every size, so there a weight is such a number.
-SparseMatrix neighbour_counts(const Layers& layers, std::span<const double> weights) {
-  const bool falling = layers.view_options.weights == NeighbourWeights::falling;
+/// The number of layers, by weight, in which each two nodes are neighbours. With `nested_views`, a
+/// view's falling weights count as what they are: the mean of its neighbourhoods of every size.
+SparseMatrix neighbour_counts(const Layers& layers, std::span<const double> weights,
+                              bool nested_views = false) {
   SparseMatrix counts = group_by_row<SparseEntry>(layers.graphs[0].rows(), [&](auto add) {
     for (std::size_t s = 0; s < weights.size(); ++s) {
       const auto count = static_cast<float>(weights[s] * static_cast<double>(weights.size()));
-      const bool nested = falling && s + layers.views.size() >= weights.size();
+      const bool nested = nested_views && s + layers.views.size() >= weights.size();
       for (std::size_t i = 0; i < layers.graphs[s].rows(); ++i) {
         for (const auto& [j, value] : layers.graphs[s].row(i))
           add(i, {j, nested ? count * value : count});
@@ -153,9 +153,10 @@ class Methods {
     std::erase_if(nodes, [&](std::uint32_t node) { return result_.graph.row(node).empty(); });
     normalise_rows(start);
     result_.graph = {};
+    const bool falling = layers_.view_options.weights == NeighbourWeights::falling;
     result_.descent = run_.timed("contrastive", [&] {
-      return embed_contrastive(run_.backend(), neighbour_counts(layers_, result_.weights), start,
-                               {.gamma = gamma()}, random_, run_.progress("contrastive"));
+      return embed_contrastive(run_.backend(), neighbour_counts(layers_, result_.weights, falling),
+                               start, {.gamma = gamma()}, random_, run_.progress("contrastive"));
     });
     run_.timed("group", [&] {
       result_.partition =
