@@ -1,6 +1,7 @@
 #include "graph/neighbourhood.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cassert>
 
@@ -16,6 +17,7 @@ class NodeSet {
  public:
   explicit NodeSet(std::size_t nodes) : words_(ceil_div(nodes, 64)) {}
 
+  void prefetch(NodeId node) const { __builtin_prefetch(&words_[node / 64]); }
   std::size_t count(NodeId node) const { return words_[node / 64] >> (node % 64) & 1; }
   void add(NodeId node, bool wanted = true) {
     words_[node / 64] |= static_cast<std::uint64_t>(wanted) << (node % 64);
@@ -94,36 +96,64 @@ std::vector<Stretch> stretches_of(PredicateTables& edges) {
   return stretches;
 }
 
-/// `nodes`, and each end of an edge whose other end `spreads`.
-template <class Spreads>
-NodeSet widened(NodeSet nodes, std::span<const Stretch> stretches, const Spreads& spreads) {
+/// Calls `visit(pair, later)`. Edges are sorted by their first end, and their second is a cache
+/// miss in a large graph, which `visit` can start for a later edge.
+template <class Visit>
+void for_each_edge(std::span<const Pair> pairs, const Visit& visit) {
+  constexpr std::size_t kAhead = 32;
+  for (std::size_t at = 0; at < pairs.size(); ++at)
+    visit(pairs[at], pairs[std::min(at + kAhead, pairs.size() - 1)]);
+}
+
+/// `nodes`, and those that `visit(found, pair, later)` adds for the edges.
+template <class Visit>
+NodeSet widened(NodeSet nodes, std::span<const Stretch> stretches, const Visit& visit) {
   std::vector<NodeSet> parts(thread_count(), nodes);
   parallel_for(parts.size(), [&](std::size_t part) {
     NodeSet& found = parts[part];
     for (std::size_t at = part; at < stretches.size(); at += parts.size()) {
-      for (const Pair pair : stretches[at].pairs) {
-        if (spreads(first_of(pair))) found.add(second_of(pair));
-        found.add(first_of(pair), spreads(second_of(pair)));
-      }
+      for_each_edge(stretches[at].pairs, [&](Pair pair, Pair later) { visit(found, pair, later); });
     }
   });
   for (const NodeSet& found : parts) nodes.add_all(found);
   return nodes;
 }
 
+NodeSet with_all_ends(const NodeSet& nodes, std::span<const Stretch> stretches) {
+  return widened(nodes, stretches, [](NodeSet& found, Pair pair, Pair later) {
+    found.prefetch(second_of(later));
+    found.add(first_of(pair));
+    found.add(second_of(pair));
+  });
+}
+
+NodeSet with_neighbours(const NodeSet& nodes, std::span<const Stretch> stretches) {
+  return widened(nodes, stretches, [&](NodeSet& found, Pair pair, Pair later) {
+    const std::array<const NodeSet*, 2> touched{&nodes, &found};
+    touched[nodes.count(first_of(later))]->prefetch(second_of(later));
+    // One end of the edge is looked up, and the other added.
+    const Pair outward = nodes.count(first_of(pair)) != 0 ? pair : swapped(pair);
+    found.add(second_of(outward), nodes.count(first_of(outward)) != 0);
+  });
+}
+
 /// Leaves the edges with an end short of the last hop, renumbered. The loop has no branch, so
 /// that cache misses overlap.
 void keep_edges(Stretch& stretch, const NodeSet& reached, const NodeSet& inner,
                 const NodeNumbers& number) {
-  std::size_t count = 0;
-  std::size_t inside = 0;
-  for (const Pair pair : stretch.pairs) {
-    stretch.pairs[count] = pair;
-    count += inner.count(first_of(pair)) | inner.count(second_of(pair));
-    inside += reached.count(first_of(pair)) & reached.count(second_of(pair));
-  }
-  stretch.inside = inside;
-  stretch.pairs = stretch.pairs.first(count);
+  const auto keep = [&](const auto& wanted) {
+    std::size_t count = 0;
+    for (const Pair pair : stretch.pairs) {
+      stretch.pairs[count] = pair;
+      count += wanted(pair);
+    }
+    stretch.pairs = stretch.pairs.first(count);
+  };
+  // The first ends are in order, so they are cheap to test, and they settle most edges.
+  keep([&](Pair pair) { return reached.count(first_of(pair)); });
+  keep([&](Pair pair) { return reached.count(second_of(pair)); });
+  stretch.inside = stretch.pairs.size();
+  keep([&](Pair pair) { return inner.count(first_of(pair)) | inner.count(second_of(pair)); });
   number.renumber(stretch.pairs);
 }
 
@@ -137,11 +167,11 @@ Neighbourhood cut_around(std::span<const NodeId> targets, std::size_t hops, Pred
   NodeSet inner(node_count);  // Short of the last hop.
   NodeSet reached(node_count);
   for (const NodeId target : targets) reached.add(target);
-  cut.uncut_nodes = widened(reached, stretches, [](NodeId) { return true; }).size();
+  cut.uncut_nodes = with_all_ends(reached, stretches).size();
   for (std::size_t hop = 0; hop <= hops; ++hop) {
     if (hop > 0) {
       inner = reached;
-      reached = widened(inner, stretches, [&](NodeId node) { return inner.count(node) > 0; });
+      reached = with_neighbours(inner, stretches);
     }
     make_room(cut.nodes, reached.size() - inner.size());
     reached.each_outside(inner, [&](NodeId node) { cut.nodes.push_back(node); });
