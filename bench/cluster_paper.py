@@ -140,7 +140,6 @@ def figure(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    parts = {part.__name__: part for part in (tables, descent, landmarks, figure)}
     with tempfile.TemporaryDirectory() as scratch:
-        {"tables": tables, "descent": descent, "landmarks": landmarks, "figure": figure}[
-            sys.argv[1]
-        ](Path(scratch))
+        parts[sys.argv[1]](Path(scratch))

@@ -1,7 +1,6 @@
 #include "features/term_search.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "core/parallel.hpp"
@@ -166,7 +165,7 @@ SparseRows<std::uint32_t> best_by_terms(const SparseMatrix& asking,
       for (const auto& [place, product] :
            searcher.meet(asking.row(queries[i]), search.postings, random)) {
         if (items[place] != queries[i])
-          ranked.push_back(make_pair_key(~std::bit_cast<std::uint32_t>(product), place ^ lot));
+          ranked.push_back(make_pair_key(falling_key(product), place ^ lot));
       }
       const auto last =
           ranked.begin() + static_cast<std::ptrdiff_t>(std::min(search.k, ranked.size()));

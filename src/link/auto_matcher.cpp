@@ -207,13 +207,19 @@ std::vector<Candidate> AutoMatcher::all_candidates() const {
   if (aligner_ && (!relates_ || count_of(task_.links, Relation::same_as) > 0))
     std::ranges::copy(among_targets(aligner_->candidates(), calibration_.get()),
                       std::back_inserter(candidates));
-  std::erase_if(candidates, [&](const Candidate& candidate) {
-    return !asked_[candidate.link.from] && !asked_[candidate.link.to];
+  SparseRows<Candidate> by_first_end = group_by_row<Candidate>(graph_.targets, [&](auto add) {
+    for (const Candidate& candidate : candidates) {
+      if (asked_[candidate.link.from] || asked_[candidate.link.to])
+        add(first_of(ends_of(candidate.link)), candidate);
+    }
   });
   // One relation for each pair: the likeliest.
-  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
-    return std::pair(ends_of(candidate.link), -candidate.probability);
+  parallel_for(graph_.targets, [&](std::size_t item) {
+    std::ranges::stable_sort(by_first_end.row(item), {}, [](const Candidate& candidate) {
+      return std::pair(ends_of(candidate.link), -candidate.probability);
+    });
   });
+  candidates = std::move(by_first_end.entries);
   const auto repeats = std::ranges::unique(
       candidates, {}, [](const Candidate& candidate) { return ends_of(candidate.link); });
   candidates.erase(repeats.begin(), repeats.end());
@@ -278,7 +284,9 @@ void AutoMatcher::conclude(MatchResult& result, const OnProgress& progress) {
   };
   add_implied(choice.implied, "follows from other sameAs links");
   add_implied(implied_by_known(), "follows from known sameAs links");
-  std::ranges::stable_sort(result.links, std::greater(), &NewLink::confidence);
+  const auto implied = result.links.begin() + std::ssize(choice.links);
+  std::ranges::stable_sort(implied, result.links.end(), std::greater(), &NewLink::confidence);
+  std::ranges::inplace_merge(result.links, implied, std::greater(), &NewLink::confidence);
   rank_candidates(candidates, result);
   cluster(candidates, choice, result);
 

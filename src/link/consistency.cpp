@@ -10,6 +10,19 @@ namespace {
 /// Two groups with more pairs between them than this are joined without listing those.
 constexpr std::size_t kMostImplied = 1024;
 
+/// Stable, the greatest first. The vectorised sort of keys is several times as fast as comparing
+/// the candidates.
+void sort_by(float Candidate::*field, std::vector<Candidate>& candidates) {
+  std::vector<Pair> keys(candidates.size());
+  for (std::uint32_t i = 0; i < keys.size(); ++i)
+    keys[i] = make_pair_key(falling_key(candidates[i].*field), i);
+  sort_pairs(keys);
+  std::vector<Candidate> sorted;
+  sorted.reserve(keys.size());
+  for (const Pair key : keys) sorted.push_back(candidates[second_of(key)]);
+  candidates = std::move(sorted);
+}
+
 class Groups {
  public:
   Groups(const Constraints& constraints, std::span<const Candidate> candidates)
@@ -101,9 +114,8 @@ Choice choose_links(std::vector<Candidate> candidates, const Constraints& constr
   Groups groups(constraints, candidates);
   std::erase_if(candidates,
                 [&](const Candidate& candidate) { return candidate.probability < threshold; });
-  std::ranges::stable_sort(candidates, std::greater(), [](const Candidate& candidate) {
-    return std::pair(candidate.probability, candidate.score);
-  });
+  sort_by(&Candidate::score, candidates);
+  sort_by(&Candidate::probability, candidates);
 
   Choice choice;
   std::vector<bool> served(pairing.slots());
@@ -122,8 +134,9 @@ Choice choose_links(std::vector<Candidate> candidates, const Constraints& constr
     return candidate.link.relation != Relation::same_as && groups.together(candidate.link);
   });
   std::vector<Link> direct;
-  direct.reserve(choice.links.size());
-  for (const Candidate& candidate : choice.links) direct.push_back(candidate.link);
+  for (const Candidate& candidate : choice.links) {
+    if (candidate.link.relation == Relation::same_as) direct.push_back(candidate.link);
+  }
   std::ranges::sort(direct);
   std::erase_if(choice.implied, [&](const Candidate& candidate) {
     return candidate.probability < threshold || std::ranges::binary_search(direct, candidate.link);

@@ -17,7 +17,7 @@ struct Constraints {
 };
 
 struct Choice {
-  std::vector<Candidate> links;
+  std::vector<Candidate> links;    ///< The likeliest first.
   std::vector<Candidate> implied;  ///< sameAs that follows from those and the known links.
   Labels groups;
 };

@@ -2,6 +2,7 @@
 
 #include "core/group_in_blocks.hpp"
 #include "core/parallel.hpp"
+#include "core/sort.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "support/support.hpp"
@@ -23,6 +24,12 @@ TEST(SparseRows, GroupingInBlocksGivesTheSameRows) {
       });
     }
   }
+}
+
+TEST(Sort, KeysRiseAsValuesFall) {
+  const std::vector<float> values{3e38F, 2, 1, 1e-40F, 0, -1e-40F, -1, -2, -3e38F};
+  for (std::size_t i = 1; i < values.size(); ++i)
+    EXPECT_LT(falling_key(values[i - 1]), falling_key(values[i])) << values[i];
 }
 
 TEST(Parallel, RangesDoNotDependOnThreads) {
