@@ -9,6 +9,7 @@
 #include "core/statistics.hpp"
 #include "io/output_file.hpp"
 #include "jobs/study_design.hpp"
+#include "kernels/rgcn_layout.hpp"
 
 namespace sameish {
 namespace {
@@ -52,6 +53,47 @@ Json time_epochs(const RgcnProblem& problem, std::size_t epochs, Run& run) {
   return findings;
 }
 
+std::size_t bytes_of(const WeightedRows& rows) {
+  return std::span(rows.offsets).size_bytes() + std::span(rows.entries).size_bytes();
+}
+
+std::size_t bytes_of(const SparseStep& step) {
+  return bytes_of(step.forward) + bytes_of(step.backward);
+}
+
+/// For each layer's pass: the bytes that the layer holds, and the least that the pass must move and
+/// compute. The first layer's table is read forwards; backwards, it and Adam's two moments are read
+/// and written.
+Json costs_of_layers(const RgcnProblem& problem) {
+  const RgcnShape& shape = problem.shape;
+  const RgcnLayout layout = lay_out(problem);
+  const std::size_t row = shape.width * sizeof(float);
+  const std::size_t table = shape.nodes * shape.bases * row;
+  std::size_t held = dense_bytes(layout.table, shape) + bytes_of(layout.table.deliver);
+  Json costs{{"layer 1 forward", {{"memory", held}, {"moved", table}}},
+             {"layer 1 backward", {{"memory", held}, {"moved", 6 * table}}}};
+
+  std::size_t rows_below = layout.table.receivers.nodes.size();
+  for (std::size_t i = 0; i < layout.hidden.size(); ++i) {
+    const auto& [collect, runs, trained_runs, deliver] = layout.hidden[i];
+    held = dense_bytes(layout.hidden[i], shape) + bytes_of(collect) + bytes_of(deliver);
+    const auto pass = [&](const WeightedRows& in, const WeightedRows& out, std::size_t rows_in,
+                          std::size_t products) {
+      const std::size_t sums = in.entries.size() + out.entries.size();
+      return Json{{"memory", held},
+                  {"moved", bytes_of(in) + bytes_of(out) + (rows_in + out.rows()) * row},
+                  {"operations", 2 * shape.width * (sums + products * in.rows() * shape.width)}};
+    };
+    const std::size_t rows = deliver.forward.rows();
+    costs[fmt::format("layer {} forward", i + 2)] =
+        pass(collect.forward, deliver.forward, rows_below, 1);
+    costs[fmt::format("layer {} backward", i + 2)] =
+        pass(deliver.backward, collect.backward, rows, 2);
+    rows_below = rows;
+  }
+  return costs;
+}
+
 std::string benchmark(const std::vector<std::string>& arguments) {
   StudyOptions options;
   options.inputs.sources = {arguments.at(0)};
@@ -73,7 +115,8 @@ std::string benchmark(const std::vector<std::string>& arguments) {
         rgcn_problem(graph, gold.split(1), gold.labels(), options.model, Random(0));
     write_problem(problem, folder);
     Json findings = time_epochs(problem, std::stoul(arguments.at(6)), run);
-    findings.update({{"nodes", graph.nodes.size()},
+    findings.update({{"stage_costs", costs_of_layers(problem)},
+                     {"nodes", graph.nodes.size()},
                      {"edges", graph.edges},
                      {"relations", graph.relations},
                      {"training_nodes", problem.training_labels.size()}});

@@ -1,9 +1,9 @@
 """The paper's model and loss as a PyTorch user would write them, to time beside ours."""
 
-import itertools
 import statistics
-import time
+import timeit
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from torch import Tensor
 WIDTH = 16
 BASES = 10
 LAYERS = 3
+
+warnings.filterwarnings("ignore", message="Sparse")
 
 
 @dataclass
@@ -154,9 +156,13 @@ class SoftNearestLoss:
 PEERS: dict[str, type[torch.nn.Module]] = {"pyg": PygModel, "pruned": PrunedModel}
 
 
+def median_seconds(work: Callable[[], object], turns: int) -> float:
+    """The first turn only warms up."""
+    return statistics.median(timeit.repeat(work, number=1, repeat=turns + 1)[1:])
+
+
 def epoch_seconds(peer: str, problem: Problem, epochs: int) -> float:
-    """The median of whole epochs, validation included, after one to warm up."""
-    warnings.filterwarnings("ignore", message="Sparse")
+    """Whole epochs, validation included."""
     device = problem.outputs.device
     model = PEERS[peer](problem).to(device)
     inverse_temperature = torch.ones((), device=device, requires_grad=True)
@@ -166,8 +172,7 @@ def epoch_seconds(peer: str, problem: Problem, epochs: int) -> float:
     )
     trained, validated = len(problem.training_labels), len(problem.validation_labels)
 
-    times = [time.perf_counter()]
-    for _ in range(epochs + 1):
+    def epoch() -> None:
         points = model()
         with torch.no_grad():
             validation_loss = validation(points[trained : trained + validated], inverse_temperature)
@@ -175,5 +180,34 @@ def epoch_seconds(peer: str, problem: Problem, epochs: int) -> float:
         training(points[:trained], inverse_temperature).backward()
         adam.step()
         validation_loss.item()
-        times.append(time.perf_counter())
-    return statistics.median(end - start for start, end in itertools.pairwise(times[1:]))
+
+    return median_seconds(epoch, epochs)
+
+
+def layer_seconds(layer: PrunedLayer, first: bool, turns: int) -> float:
+    """Forwards, backwards and Adam's step."""
+    below = None if first else torch.randn(len(layer.senders), WIDTH, requires_grad=True)
+    adam = torch.optim.Adam(layer.parameters(), lr=0.01, fused=True)
+
+    def step() -> None:
+        adam.zero_grad()
+        layer(below).sum().backward()
+        adam.step()
+
+    return median_seconds(step, turns)
+
+
+def loss_seconds(points: Tensor, labels: Tensor, turns: int) -> float:
+    loss, inverse_temperature = SoftNearestLoss(labels), torch.ones((), requires_grad=True)
+    points.requires_grad_()
+    return median_seconds(lambda: loss(points, inverse_temperature).backward(), turns)
+
+
+def cut_seconds(problem: Problem, turns: int) -> float:
+    """PyG's cut. It is given the graph that is already cut, so it has less to do than ours."""
+    from torch_geometric.utils import k_hop_subgraph
+
+    edges = torch.stack([problem.sender, problem.receiver])
+    return median_seconds(
+        lambda: k_hop_subgraph(problem.outputs, LAYERS, edges, relabel_nodes=True), turns
+    )

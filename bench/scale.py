@@ -1,7 +1,7 @@
 """Times each stage on a generated graph, beside its floor and its peer, and prints a table.
 
     apt-get install serdi zstd
-    pip install numpy fastcluster scikit-learn pyoxigraph torch
+    pip install numpy fastcluster scikit-learn pyoxigraph torch torch_geometric
     python bench/scale.py --scale 1       # needs 12 GB of memory, and 13 GB of disk
 
 A floor is the bytes that must move over the measured bandwidth, or the operations over the
@@ -137,9 +137,23 @@ class Benchmark:
             "read and intern", seconds["read"], memory["read"], plain.stat().st_size, note=note
         )
         pairs = ours["counts"]["triples_read"] + ours["counts"]["triples_written"]
-        self.row("infer, all rules", seconds["infer"], memory["infer"], 12 * pairs)
+        note = versus("reading", seconds["read"], seconds["infer"])
+        self.row("infer, all rules", seconds["infer"], memory["infer"], 12 * pairs, note=note)
         self.row("write N-Triples", seconds["write"], memory["write"], ours["written"])
         plain.unlink()
+
+    def writing(self) -> None:
+        """At a tenth of the scale, which pyoxigraph can hold in memory."""
+        import pyoxigraph
+
+        ours, copy = self.inferred(self.scale / 10), self.folder / "copy.nt"
+        self.sameish("infer", self.folder / "graph.nt", "-o", copy)
+        store = pyoxigraph.Store()
+        store.bulk_load(path=copy)
+        peer = timed(lambda: store.dump(copy, from_graph=pyoxigraph.DefaultGraph()))
+        seconds, memory = ours["seconds"]["write"], ours["peak_memory_bytes_by_stage"]["write"]
+        note = versus("pyoxigraph's dump", peer, seconds)
+        self.row("write, at a tenth", seconds, memory, ours["written"], note=note)
 
     def training(self) -> None:
         ours = self.with_growth("the R-GCN", self.epochs)
@@ -148,34 +162,43 @@ class Benchmark:
             self.row(
                 name, ours["seconds"][stage], memory[stage], 16 * ours["edges"] * (stage == "cut")
             )
-        table = ours["nodes"] * 10 * 16 * 4
+        costs = ours["stage_costs"] | {
+            "training loss": {"operations": 96 * ours["training_nodes"] ** 2}
+        }
         for stage, seconds in stages.items():
-            moved = {"layer 1 forward": table, "layer 1 backward": 6 * table}.get(stage, 0)
-            self.row(
-                stage,
-                seconds,
-                0,
-                moved,
-                96 * ours["training_nodes"] ** 2 * (stage == "training loss"),
-            )
+            self.row(stage, seconds, **costs.get(stage, {}))
+        table = costs["layer 1 forward"]["moved"] + costs["layer 1 backward"]["moved"]
         layers = linear_costs(ours)["layers"]
-        self.row("an epoch without the loss", layers, ours["peak_memory_bytes"], 7 * table)
+        self.row("an epoch without the loss", layers, ours["peak_memory_bytes"], table)
 
     def against_pytorch(self) -> None:
+        """At a quarter of the scale, which PyTorch can hold in memory."""
         import rgcn_peers
         import torch
 
         torch.set_num_threads(self.threads)
         ours = self.epochs(self.scale / 4)
         problem = rgcn_peers.Problem.read(self.folder, ours["nodes"], ours["relations"], "cpu")
-        note = versus(
-            "pruned PyTorch", rgcn_peers.epoch_seconds("pruned", problem, 2), ours["epoch_seconds"]
-        )
-        self.row(
-            "a whole epoch, at a quarter of the scale",
+
+        def compare(stage: str, seconds: float, memory: int, name: str, peer: float) -> None:
+            self.row(f"{stage}, at a quarter", seconds, memory, note=versus(name, peer, seconds))
+
+        peer, memory = rgcn_peers.cut_seconds(problem, 2), ours["peak_memory_bytes_by_stage"]["cut"]
+        compare("cut", ours["seconds"]["cut"], memory, "PyG's `k_hop_subgraph`", peer)
+        for at, layer in enumerate(rgcn_peers.PrunedModel(problem).layers, 1):
+            seconds = sum(
+                ours["stage_seconds"][f"layer {at} {way}"] for way in ("forward", "backward")
+            )
+            memory = ours["stage_costs"][f"layer {at} forward"]["memory"]
+            peer = rgcn_peers.layer_seconds(layer, at == 1, 2)
+            compare(f"layer {at}", seconds, memory, "pruned PyTorch", peer)
+        peer = rgcn_peers.epoch_seconds("pruned", problem, 2)
+        compare(
+            "a whole epoch",
             ours["epoch_seconds"],
             ours["peak_memory_bytes"],
-            note=note,
+            "pruned PyTorch",
+            peer,
         )
 
     def studies(self) -> None:
@@ -215,72 +238,78 @@ class Benchmark:
         seconds, memory = ours["seconds"]["total"], ours["peak_memory_bytes"]
         self.row("`match`", seconds, memory, note=f"complete F1: {note}")
 
-    def on_points(self, count: int, stage: str, threads: int) -> tuple[Json, np.ndarray]:
+    def on_points(
+        self, stage: str, count: int, peers: dict[str, Callable[[np.ndarray], float]]
+    ) -> None:
+        """Runs on all threads and on one, in turns."""
         random = np.random.default_rng(0)
-        centres = random.normal(size=(100, 16))
-        points = (centres[np.arange(count) % 100] + 0.3 * random.normal(size=(count, 16))).astype(
-            np.float32
-        )
+        centres = random.normal(size=(100, 16))[np.arange(count) % 100]
+        points = (centres + 0.3 * random.normal(size=(count, 16))).astype(np.float32)
         points.tofile(self.folder / "points")
-        return run("bench_points", self.folder / "points", threads, stage), points
-
-    def quadratic(self) -> None:
-        import fastcluster
-        from sklearn.cluster import OPTICS
-
         turns = [
-            [self.on_points(18_000, "loss", threads)[0] for threads in (self.threads, 1)]
+            [
+                run("bench_points", self.folder / "points", threads, stage)
+                for threads in (self.threads, 1)
+            ]
             for _ in range(self.turns)
         ]
         seconds, alone = np.median([[each["seconds"] for each in turn] for turn in turns], axis=0)
+        notes = [versus(name, peer(points), seconds) for name, peer in peers.items()]
         self.row(
-            "loss and gradient, 18,000 points",
+            f"{stage}, {count:,} points",
             seconds,
             turns[0][0]["peak_memory_bytes"],
-            0,
-            96 * 18_000**2,
-            f"{alone / seconds:.2f}× as fast as on one thread",
+            operations=(96 if stage == "loss" else 24) * count**2,
+            note="; ".join([*notes, versus("one thread", alone, seconds)]),
         )
+
+    def quadratic(self) -> None:
+        import fastcluster
+        import rgcn_peers
+        import torch
+        from sklearn.cluster import OPTICS
+
+        torch.set_num_threads(self.threads)
+
+        def loss(points: np.ndarray) -> float:
+            return rgcn_peers.loss_seconds(torch.tensor(points), torch.arange(len(points)) % 100, 2)
+
+        def linkage(method: str, points: np.ndarray) -> float:
+            forms = (fastcluster.linkage, fastcluster.linkage_vector)
+            return min(timed(partial(form, points, method)) for form in forms)
+
+        def optics(points: np.ndarray) -> float:
+            return timed(partial(OPTICS(min_samples=5, n_jobs=self.threads).fit, points))
+
+        self.on_points("loss", 18_000, {"PyTorch": loss})
+        for stage in ("ward", "single"):
+            self.on_points(stage, 10_000, {"fastcluster": partial(linkage, stage)})
+        self.on_points("optics", 10_000, {"scikit-learn": optics})
         for stage in ("ward", "single", "optics"):
-            ours, points = self.on_points(10_000, stage, self.threads)
-            if stage == "optics":
-                peer = "scikit-learn"
-                seconds = timed(partial(OPTICS(min_samples=5, n_jobs=self.threads).fit, points))
-            else:
-                forms = (fastcluster.linkage, fastcluster.linkage_vector)
-                peer = "fastcluster"
-                seconds = min(timed(partial(form, points, stage)) for form in forms)
-            self.row(
-                f"{stage}, 10,000 points",
-                ours["seconds"],
-                ours["peak_memory_bytes"],
-                0,
-                24 * 10_000**2,
-                versus(peer, seconds, ours["seconds"]),
-            )
-            ours, _ = self.on_points(50_000, stage, self.threads)
-            self.row(
-                f"{stage}, 50,000 points",
-                ours["seconds"],
-                ours["peak_memory_bytes"],
-                0,
-                24 * 50_000**2,
-            )
+            self.on_points(stage, 50_000, {})
 
 
 def versus(peer: str, peer_seconds: float, seconds: float) -> str:
-    return f"{peer}: {peer_seconds:.3g} s ({peer_seconds / seconds:.1f}×)"
+    return f"{peer}: {peer_seconds:.3g} s ({peer_seconds / seconds:.3g}×)"
 
 
 def main() -> None:
-    parts = ["reading", "training", "studies", "matching", "quadratic", "against_pytorch"]
+    parts = [
+        "reading",
+        "writing",
+        "training",
+        "studies",
+        "matching",
+        "quadratic",
+        "against_pytorch",
+    ]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("--scale", type=float, default=1.0)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument(
-        "--turns", type=int, default=3, help="runs behind each growth, floor and loss"
+        "--turns", type=int, default=3, help="runs behind each growth, floor and quadratic stage"
     )
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     options = parser.parse_args()

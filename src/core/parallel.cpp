@@ -29,6 +29,11 @@ void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> body) {
   tbb::parallel_for(std::size_t{0}, count, body);
 }
 
+void parallel_shares(std::size_t count, FunctionRef<void(std::size_t)> body) {
+  if (count == 1) return body(0);
+  tbb::parallel_for(std::size_t{0}, count, body, tbb::static_partitioner());
+}
+
 void parallel_ranges(std::size_t count, std::size_t grain,
                      FunctionRef<void(std::size_t, std::size_t)> body) {
   parallel_for(ceil_div(count, grain), [&](std::size_t range) {

@@ -21,6 +21,10 @@ std::size_t thread_count();
 /// Calls `body(index)` for each index below `count`.
 void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> body);
 
+/// As `parallel_for`, for a short loop that is run again and again: an index goes to the same
+/// thread each time, whose cache still holds its data.
+void parallel_shares(std::size_t count, FunctionRef<void(std::size_t)> body);
+
 /// Calls `body(begin, end)` for ranges of exactly `grain` indices, the last one aside. The ranges
 /// do not depend on the thread count, so sums kept by `begin / grain` repeat to the bit.
 void parallel_ranges(std::size_t count, std::size_t grain,

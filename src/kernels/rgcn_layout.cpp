@@ -294,16 +294,24 @@ RgcnLayout lay_out(const RgcnProblem& problem) {
   return layout;
 }
 
+std::size_t dense_bytes(const TableLayout& table, const RgcnShape& shape) {
+  const std::size_t rows = (table.senders.nodes.size() + 2 * table.senders.trained) * shape.bases +
+                           5 * table.receivers.nodes.size();
+  return rows * shape.width * sizeof(float);
+}
+
+std::size_t dense_bytes(const HiddenLayout& layer, const RgcnShape& shape) {
+  const std::size_t rows = layer.collect.forward.rows() + 2 * layer.deliver.forward.rows() +
+                           (layer.runs.size() + 3 * (shape.relations + 1)) * shape.width;
+  return rows * shape.width * sizeof(float);
+}
+
 std::size_t dense_bytes(const RgcnLayout& layout, const RgcnShape& shape) {
-  const NodeList& senders = layout.table.senders;
-  std::size_t rows = (senders.nodes.size() + 2 * senders.trained) * shape.bases +
-                     5 * layout.table.receivers.nodes.size() + layout.most_terms +
-                     6 * layout.select.forward.rows();
-  for (const HiddenLayout& layer : layout.hidden) {
-    rows += layer.collect.forward.rows() + 2 * layer.deliver.forward.rows() +
-            (layer.runs.size() + 3 * (shape.relations + 1)) * shape.width;
-  }
-  return (rows * shape.width + 4 * shape.shared_size()) * sizeof(float);
+  const std::size_t rows = layout.most_terms + 6 * layout.select.forward.rows();
+  std::size_t bytes = (rows * shape.width + 4 * shape.shared_size()) * sizeof(float) +
+                      dense_bytes(layout.table, shape);
+  for (const HiddenLayout& layer : layout.hidden) bytes += dense_bytes(layer, shape);
+  return bytes;
 }
 
 void for_each_sparse(const RgcnLayout& layout, FunctionRef<void(const WeightedRows&)> visit) {

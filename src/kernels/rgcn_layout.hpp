@@ -70,8 +70,10 @@ struct RgcnLayout {
 
 RgcnLayout lay_out(const RgcnProblem& problem);
 
-/// The weights, moments, activations and gradients of a plan over this layout.
+/// The weights, moments, activations and gradients of a plan over this layout, or of one layer.
 std::size_t dense_bytes(const RgcnLayout& layout, const RgcnShape& shape);
+std::size_t dense_bytes(const TableLayout& table, const RgcnShape& shape);
+std::size_t dense_bytes(const HiddenLayout& layer, const RgcnShape& shape);
 
 /// Calls `visit` for each of the layout's sparse matrices.
 void for_each_sparse(const RgcnLayout& layout, FunctionRef<void(const WeightedRows&)> visit);

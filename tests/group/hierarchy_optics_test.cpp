@@ -1,3 +1,6 @@
+#include <cmath>
+
+#include "core/parallel.hpp"
 #include "group/hierarchy.hpp"
 #include "group/optics.hpp"
 #include "support/json.hpp"
@@ -39,6 +42,22 @@ void agrees_with_scikit_learn(Backend backend) {
 
 TEST(Clustering, AgreesWithScikitLearnReference) { agrees_with_scikit_learn(Backend::reference); }
 TEST(Clustering, AgreesWithScikitLearnSimd) { on_every_simd_target(agrees_with_scikit_learn); }
+
+TEST(Clustering, DoesNotDependOnThreads) {
+  Random random(1);
+  // Enough points for three threads to share a scan. Whole coordinates give ties.
+  Matrix points = random_matrix(3500, 16, random);
+  for (float& value : points.values()) value = std::round(value);
+  const auto cluster_on = [&](std::size_t threads) {
+    std::vector<Labels> found;
+    with_threads(threads, [&] {
+      found = {ward(Backend::simd, points).cut(500), single_linkage(Backend::simd, points).cut(500),
+               optics(Backend::simd, points, {.min_samples = 2})};
+    });
+    return found;
+  };
+  EXPECT_EQ(cluster_on(3), cluster_on(1));
+}
 
 TEST(Clustering, TakesFewOrIdenticalPoints) {
   for (const std::size_t count : {0, 1, 2, 17, 40}) {

@@ -1,5 +1,10 @@
 #include "kernels/point_scan.hpp"
 
+#include <algorithm>
+#include <array>
+
+#include "core/parallel.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/simd/point_scan.cpp"
 #include <hwy/foreach_target.h>
@@ -13,12 +18,13 @@ namespace {
 using Integers = hn::RebindToSigned<Floats>;
 using Ids = hn::Vec<Integers>;
 
-/// The cheapest of `cost_of(slot, squared distances, ids)` over all slots.
+/// The cheapest of `cost_of(slot, squared distances, ids)` over a range of slots.
 template <class Cost>
-HWY_INLINE Cheapest scan(const PointSet& set, std::span<const float> point, const Cost& cost_of) {
+Cheapest scan_range(const PointSet& set, std::size_t begin, std::size_t end,
+                    std::span<const float> point, const Cost& cost_of) {
   Vector best = splat(Cheapest().cost);
   Ids best_ids = hn::Set(Integers(), Cheapest().id);
-  for (std::size_t slot = 0; slot < set.size(); slot += kLanes) {
+  for (std::size_t slot = begin; slot < end; slot += kLanes) {
     const float* coordinates = set.coordinates(slot);
     Vector distances = zero();
     for (std::size_t d = 0; d < point.size(); ++d) {
@@ -37,6 +43,21 @@ HWY_INLINE Cheapest scan(const PointSet& set, std::span<const float> point, cons
   best_ids = hn::IfThenElse(hn::RebindMask(Integers(), hn::Eq(best, least)), best_ids,
                             hn::Set(Integers(), Cheapest().id));
   return {hn::GetLane(least), hn::GetLane(hn::MinOfLanes(Integers(), best_ids))};
+}
+
+template <class Cost>
+Cheapest scan(const PointSet& set, std::span<const float> point, const Cost& cost_of) {
+  // Fewer coordinates than this are read sooner than another thread is called.
+  constexpr std::size_t kLeastShare = 16384;
+  std::array<Cheapest, 32> found;
+  const std::size_t shares = std::clamp<std::size_t>(set.size() * point.size() / kLeastShare, 1,
+                                                     std::min(found.size(), thread_count()));
+  const std::size_t slots = round_up(ceil_div(set.size(), shares), PointSet::kPanel);
+  parallel_shares(shares, [&](std::size_t share) {
+    found[share] =
+        scan_range(set, share * slots, std::min(set.size(), (share + 1) * slots), point, cost_of);
+  });
+  return std::ranges::min(std::span(found).first(shares));
 }
 
 Cheapest cheapest_merge(const PointSet& set, std::span<const float> point, std::int32_t id) {
