@@ -46,7 +46,7 @@ TEST(Clustering, AgreesWithScikitLearnSimd) { on_every_simd_target(agrees_with_s
 TEST(Clustering, DoesNotDependOnThreads) {
   Random random(1);
   // Enough points for three threads to share a scan. Whole coordinates give ties.
-  Matrix points = random_matrix(3500, 16, random);
+  Matrix points = random_matrix(3500, 64, random);
   for (float& value : points.values()) value = std::round(value);
   const auto cluster_on = [&](std::size_t threads) {
     std::vector<Labels> found;

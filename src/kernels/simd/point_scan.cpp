@@ -48,7 +48,7 @@ Cheapest scan_range(const PointSet& set, std::size_t begin, std::size_t end,
 template <class Cost>
 Cheapest scan(const PointSet& set, std::span<const float> point, const Cost& cost_of) {
   // Fewer coordinates than this are read sooner than another thread is called.
-  constexpr std::size_t kLeastShare = 16384;
+  constexpr std::size_t kLeastShare = 65536;
   std::array<Cheapest, 32> found;
   const std::size_t shares = std::clamp<std::size_t>(set.size() * point.size() / kLeastShare, 1,
                                                      std::min(found.size(), thread_count()));
