@@ -39,14 +39,15 @@ void set_options(nb::handle keywords, const std::vector<Option>& options);
 struct Outcome {
   ResultFiles files;
   /// The columns of the table that a file of this name stands for: lists of strings, and numbers
-  /// as int64 or float64 in bytearrays. Unset for a result that has only its files.
-  std::function<nb::dict(std::string_view file)> columns{};
+  /// as int64 or float64 in bytearrays. Unset, or None, where there is only the file.
+  std::function<nb::object(std::string_view file)> columns{};
   SavedModel model{};
 };
 
 Outcome outcome_of(MatchResult result);
 Outcome outcome_of(ClusterResult result);
 Outcome outcome_of(StudyResult result);
+Outcome outcome_of(ApplyResult result);
 
 /// Reads an Arrow C stream to its end. Returns its metadata, and for each column a tuple of its
 /// name, its Arrow format, its values and a byte for each row that says whether it is null. Text

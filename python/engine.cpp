@@ -109,8 +109,34 @@ MatchingData matching_data(const nb::dict& call, MatchingInputs& inputs) {
           one("targets"), one("only")};
 }
 
-Outcome run_match(const nb::dict& call, Watch& watch) {
+nb::bytes bytes_of(std::string_view text) { return nb::bytes(text.data(), text.size()); }
+
+/// `replies_to` is None, or takes the shared bytes and the requests, and returns the replies.
+ScoreElsewhere scoring_by(nb::handle replies_to) {
+  if (replies_to.is_none()) return {};
+  return [replies_to](std::string_view shared, const std::vector<std::string>& requests) {
+    const nb::gil_scoped_acquire acquired;
+    nb::list sent;
+    for (const std::string& request : requests) sent.append(bytes_of(request));
+    std::vector<std::string> replies;
+    for (const nb::handle reply : replies_to(bytes_of(shared), sent))
+      replies.push_back(string_of(reply));
+    return replies;
+  };
+}
+
+nb::bytes run_score_part(const nb::bytes& shared, const nb::bytes& request, std::size_t threads) {
+  const std::string_view values(shared.c_str(), shared.size());
+  const std::string_view asked(request.c_str(), request.size());
+  return bytes_of([&] {
+    const nb::gil_scoped_release released;
+    return score_part(values, asked, threads);
+  }());
+}
+
+Outcome run_match(const nb::dict& call, Watch& watch, nb::handle replies_to) {
   MatchOptions options;
+  options.score_elsewhere = scoring_by(replies_to);
   const RunOptions run = configure(call, options, watch);
   MatchingData data = matching_data(call, options.inputs);
   // A column's name may have commas, so these pass the command line's spelling by.
@@ -134,15 +160,15 @@ Outcome run_cluster(const nb::dict& call, Watch& watch) {
   return outcome_of(cluster_data(std::move(data), options, run));
 }
 
-Outcome run_apply(const nb::dict& call, Watch& watch) {
+Outcome run_apply(const nb::dict& call, Watch& watch, nb::handle replies_to) {
   ApplyOptions options;
+  options.score_elsewhere = scoring_by(replies_to);
   const RunOptions run = configure(call, options, watch);
   options.keep_model = nb::cast<bool>(call["keep_model"]);
   const auto model = nb::cast<SavedModel>(call["model"]);
   ApplyData data{inputs_of(call["inputs"]), inputs_of(call["views"]), inputs_of(call["links"])};
   const nb::gil_scoped_release released;
-  const ApplyResult result = apply_data(model, std::move(data), options, run);
-  return {result.files, {}, result.model};
+  return outcome_of(apply_data(model, std::move(data), options, run));
 }
 
 /// `replies_to` is None, or takes the requests for folds and yields their replies.
@@ -199,7 +225,7 @@ nb::bytes content_of(const Outcome& outcome, const std::string& name) {
     const nb::gil_scoped_release released;
     return outcome.files.content(name);
   }();
-  return nb::bytes(content.data(), content.size());
+  return bytes_of(content);
 }
 
 nb::object typed_columns(const Outcome& outcome, std::string_view file) {
@@ -218,10 +244,7 @@ void bind_model(nb::module_& module) {
       .def_static("from_bytes",
                   [](nb::handle bytes) { return SavedModel::from_bytes(string_of(bytes)); })
       .def("job", &SavedModel::job)
-      .def("content",
-           [](const SavedModel& model) {
-             return nb::bytes(model.bytes().data(), model.bytes().size());
-           })
+      .def("content", [](const SavedModel& model) { return bytes_of(model.bytes()); })
       .def("save", &SavedModel::save, nb::call_guard<nb::gil_scoped_release>());
 }
 
@@ -264,9 +287,10 @@ NB_MODULE(_engine, module) {
       .def("model", model_of)
       .def("save", save_outcome);
   module.def("version", version);
-  module.def("match", run_match);
+  module.def("match", run_match, nb::arg(), nb::arg(), nb::arg().none());
   module.def("cluster", run_cluster);
-  module.def("apply", run_apply);
+  module.def("apply", run_apply, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("score_part", run_score_part);
   module.def("study", run_study, nb::arg(), nb::arg(), nb::arg().none());
   module.def("study_fold", run_study_fold);
   module.def("end_columns", find_ends);

@@ -144,6 +144,14 @@ nb::dict columns_of(const ClusterResult& result, std::string_view file) {
   return table.done();
 }
 
+nb::object columns_of(const ApplyResult& result, std::string_view file) {
+  if (file != "clusters.tsv") return nb::none();
+  Columns table{"node", "cluster", "confidence"};
+  for (std::size_t i = 0; i < result.new_nodes; ++i)
+    table.add(result.nodes[i], result.clusters[i], result.confidence[i]);
+  return table.done();
+}
+
 nb::dict columns_of(const StudyResult& result, std::string_view file) {
   if (file == "distances.tsv") {
     Columns table{"graph", "gold", "fold", "relation", "links", "min", "q1", "median", "q3", "max"};
@@ -181,5 +189,6 @@ Outcome holding(Result result) {
 Outcome outcome_of(MatchResult result) { return holding(std::move(result)); }
 Outcome outcome_of(ClusterResult result) { return holding(std::move(result)); }
 Outcome outcome_of(StudyResult result) { return holding(std::move(result)); }
+Outcome outcome_of(ApplyResult result) { return holding(std::move(result)); }
 
 }  // namespace sameish::python

@@ -29,6 +29,8 @@ struct ApplyOptions {
   bool keep_model = false;  ///< Whether the result holds that model even if no file does.
   /// The result folder. If it is empty, nothing is written.
   std::filesystem::path output{};
+  /// If set, it scores the rows of tables, with the same result.
+  ScoreElsewhere score_elsewhere{};
 };
 
 /// The inputs as data, or as files and data mixed. Each list follows the files that the options

@@ -15,6 +15,7 @@
 #include "sameish/rules.hpp"
 #include "sameish/run.hpp"
 #include "sameish/saved_model.hpp"
+#include "sameish/score_elsewhere.hpp"
 
 namespace sameish {
 
@@ -54,7 +55,8 @@ struct MatchOptions {
   /// A file of nodes, one a line. Only links that touch them are sought.
   std::filesystem::path only;
   Duplicates duplicates = Duplicates::estimate;
-  /// Also trains embeddings, which takes minutes where the rest takes seconds.
+  /// Also trains embeddings of graphs, and weighs every candidate of a large table. That takes
+  /// minutes where the rest takes seconds.
   bool thorough = false;
   /// Kinds of evidence to leave out: text, values, neighbours, propagation, roles or terms.
   std::vector<std::string> without;
@@ -80,6 +82,8 @@ struct MatchOptions {
   bool keep_model = false;  ///< Whether the result holds the model even if no file does.
   /// Whether `links_per_node` limits the links of `automatic` too. Its flag sets this.
   bool limit_links = false;
+  /// If set, it scores the rows of tables, with the same result.
+  ScoreElsewhere score_elsewhere{};
 };
 
 struct NewLink {

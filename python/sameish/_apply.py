@@ -1,6 +1,7 @@
 """Adds new nodes to a saved model."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from concurrent.futures import Executor
 from typing import Any, Unpack
 
 from . import _engine
@@ -13,6 +14,7 @@ from ._model import Model
 from ._names import names_of, shared_names
 from ._results import ApplyResult
 from ._running import run
+from ._scoring import scored_by
 from ._sources import Sources
 from ._tables import table_of, without_blank_rows
 
@@ -28,6 +30,7 @@ def apply(
     variables: Sequence[str] = (),
     save_model: StrPath | None = None,
     keep_model: bool = False,
+    executor: Executor | None = None,
     **options: Unpack[RunOptions],
 ) -> ApplyResult:
     """Adds new nodes to what `match` or `cluster` learned, and keeps its cluster ids.
@@ -44,6 +47,7 @@ def apply(
             arrays are numbered on from the saved nodes.
         save_model: Writes the model with the new nodes in it.
         keep_model: Gives the result that model as `model`, with no file.
+        executor: Compares the rows of tables, with the same result as here.
         **options: The other flags of `sameish apply`. `output` writes the result folder.
 
     Raises:
@@ -63,7 +67,8 @@ def apply(
             raise ValueError("a model of cluster has no links. Leave out links.")
         call["links"] = []
         call["inputs"], call["views"], originals = _new_layers(inputs, views, nodes, id, variables)
-    outcome = run(_engine.apply, call, save_model=save_model, **{"as": as_}, **options)
+    job = scored_by(_engine.apply, executor, options.get("threads"))
+    outcome = run(job, call, save_model=save_model, **{"as": as_}, **options)
     return ApplyResult(outcome, origins, originals)
 
 

@@ -20,20 +20,27 @@ REAL |= {"min", "q1", "median", "q3", "max", "effect", "mean_inside", "mean_outs
 FORMULA = re.compile(r"^'(?='*(?:=|[-+@](?s:.*)[(|!]))")
 
 
-def table(outcome: _engine.Outcome, file: str) -> pd.DataFrame:
+def columns(outcome: _engine.Outcome, file: str) -> dict[str, Any]:
     import numpy as np
     import pandas as pd
 
-    columns = outcome.columns(file)
-    if columns is None:
-        columns = _read_links(outcome) if file == LINKS else _read(outcome.content(file))
+    given = outcome.columns(file)
+    if given is None:
+        given = _read_links(outcome) if file == LINKS else _read(outcome.content(file))
 
-    def series(name: str, values: Any) -> pd.Series:  # noqa: ANN401
+    def array(name: str, values: Any) -> Any:  # noqa: ANN401
         dtype = "int64" if name in WHOLE else "float64" if name in REAL else "str"
-        packed = isinstance(values, bytearray)
-        return pd.Series(np.frombuffer(values, dtype) if packed else values, dtype=dtype)
+        if isinstance(values, bytearray):
+            return np.frombuffer(values, dtype)
+        return pd.Series(values, dtype=dtype)
 
-    return pd.DataFrame({name: series(name, values) for name, values in columns.items()})
+    return {name: array(name, values) for name, values in given.items()}
+
+
+def table(outcome: _engine.Outcome, file: str) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(columns(outcome, file))
 
 
 def values(outcome: _engine.Outcome, file: str, dtypes: dict[str, str]) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from ._layers import is_edge_array, network_layer, view_layer
 from ._names import shared_names
 from ._results import ClusterResult, MatchResult, StudyResult
 from ._running import run
+from ._scoring import scored_by
 from ._sources import Sources
 
 
@@ -88,6 +89,7 @@ def match(
     key: str | Iterable[Hashable] = (),
     must_agree: str | Iterable[Hashable] = (),
     keep_model: bool = False,
+    executor: Executor | None = None,
     **options: Unpack[MatchOptions],
 ) -> MatchResult:
     """Finds the nodes of graphs, or the rows of tables, that are the same or alike.
@@ -117,6 +119,7 @@ def match(
         key: Rows that are equal in any one of these columns are the same.
         must_agree: Different values in any one of these columns forbid a link.
         keep_model: Gives the result a `model` for `apply`. So does `save_model`, which writes it.
+        executor: Searches and compares the rows of tables, with the same result as here.
         **options: The other flags of `sameish match`, such as `seed`, `threads` and `thorough`.
             `output` writes the result folder, and `progress=False` hides the bar.
 
@@ -126,7 +129,7 @@ def match(
     given = Sources(sources, _column_names(id))
     fields = {"ignore": ignore, "key": key, "must_agree": must_agree}
     outcome = run(
-        _engine.match,
+        scored_by(_engine.match, executor, options.get("threads")),
         given.call(with_, links, targets, only)
         | {role: _column_names(names) for role, names in fields.items()}
         | {"keep_model": bool(keep_model)},

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 import json
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
@@ -319,6 +319,21 @@ class ApplyResult(MatchResult):
         self._originals = originals or {}
 
     @cached_property
+    def clusters(self) -> pd.DataFrame:
+        """By new node: `cluster` and `confidence`."""
+        import numpy as np
+        import pandas as pd
+
+        if "sources" not in self.summary:
+            return super().clusters
+        # Built in one step, since each costs as much as the engine takes for a row.
+        columns = _frames.columns(self._outcome, "clusters.tsv")
+        rows = self._rows_named(columns.pop("node"))
+        ids = pd.Index([row for _, row in rows], name="node", tupleize_cols=False)
+        arrays = {name: np.asarray(values) for name, values in columns.items()}
+        return pd.DataFrame(arrays | {"source": [source for source, _ in rows]}, ids)
+
+    @cached_property
     def merges(self) -> pd.DataFrame:
         """The saved clusters whose ids are given up: `cluster`, and the one that it goes `into`."""
         return self._table("merges.tsv")
@@ -343,6 +358,15 @@ class ApplyResult(MatchResult):
             return table.assign(node=self._nodes(table["node"]))
         if "sources" not in self.summary:
             return super()._restored(table, **source_columns)
+        for column, source_column in source_columns.items():
+            found = self._rows_named(table[column])
+            table = table.assign(
+                **{column: [node for _, node in found], source_column: [of for of, _ in found]}
+            )
+        return table
+
+    def _rows_named(self, names: Iterable[str]) -> list[tuple[str | None, Hashable]]:
+        """The source and the id of each."""
         sources = {f"file:{source['file']}": source["name"] for source in self.summary["sources"]}
 
         def origin(name: str) -> tuple[str | None, Hashable]:
@@ -350,12 +374,7 @@ class ApplyResult(MatchResult):
             source, text = (sources[file], row) if file in sources else (None, name)
             return source, self._originals.get(text, text)
 
-        for column, source_column in source_columns.items():
-            found = [origin(name) for name in table[column]]
-            table = table.assign(
-                **{column: [node for _, node in found], source_column: [of for of, _ in found]}
-            )
-        return table
+        return list(map(origin, names))
 
     def _headline(self) -> str:
         counts = self.summary["counts"]

@@ -8,6 +8,7 @@ from ._given import Data, engine_name, is_sparse
 
 def cells_of(column: Data) -> list[Any]:
     """Objects whose `str` is what `to_csv` writes, with None for those that are missing."""
+    import numpy as np
     import pandas as pd
 
     if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype.kind in "mMf":
@@ -15,8 +16,8 @@ def cells_of(column: Data) -> list[Any]:
     kind = column.dtype.kind
     # One by one, dates would gain a time of day, and narrow floats would gain digits.
     as_text = kind in "mM" or (kind == "f" and getattr(column.dtype, "itemsize", 8) < 8)
-    cells = column.astype(str if as_text else object).to_numpy(object, copy=True)
-    cells[column.isna().to_numpy(bool)] = None
+    cells = (column.astype(str) if as_text else column).array.astype(object, copy=True)
+    cells[np.asarray(column.array.isna())] = None
     return cells.tolist()
 
 
@@ -33,10 +34,11 @@ def without_blank_rows(frame: Data, ids: Data) -> tuple[Data, list[Any]]:
     """
     import pandas as pd
 
-    ids = pd.Series(ids.astype(object).to_numpy(), dtype=object)
-    nameless = ids.isna().to_numpy()
+    objects = ids.astype(object).to_numpy()
+    nameless = pd.isna(objects)
     if not nameless.any():
-        return frame, ids.tolist()
+        return frame, objects.tolist()
+    ids = pd.Series(objects, dtype=object)
     kept = ~(nameless & frame.isna().all(axis=1).to_numpy())
     return frame[kept], ids.where(~nameless, None)[kept].tolist()
 

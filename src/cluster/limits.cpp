@@ -55,11 +55,13 @@ void require_memory_to_cluster(const Sources& sources, std::size_t nodes,
 
   // The layers and their sum take the place of the edge lists.
   const std::size_t graphs = 2 * entries * sizeof(SparseEntry) - edges * sizeof(data::WeightedEdge);
-  const std::size_t pairs =
-      options.method == ClusterMethod::automatic ? embed::tapered_count(options.k) : options.k;
+  // The search for a view's neighbours, and its graph both ways round, as measured.
+  constexpr std::size_t kBytesPerNeighbour = 120;
+  const std::size_t searches = (entries - 2 * edges) * kBytesPerNeighbour;
+  const std::size_t pairs = embed::tapered_count(options.k);
   const std::size_t floats_per_node =
       is_dense(options.method) ? kDenseSquares * nodes : kSolverBlocks * embed::block_width(pairs);
-  require_memory(graphs + nodes * floats_per_node * sizeof(float),
+  require_memory(graphs + searches + nodes * floats_per_node * sizeof(float),
                  sources.views.empty() ? "Lower `k`, or give fewer layers"
                                        : "Lower `k` or `neighbours`, or give fewer layers");
 }

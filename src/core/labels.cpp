@@ -6,12 +6,18 @@
 namespace sameish::inline core {
 
 Labels renumbered(std::span<const std::uint32_t> labels) {
-  std::unordered_map<std::uint32_t, std::uint32_t> numbers;
+  // Nearly all labels are places among the items, and need no hashing.
+  Labels of_small(labels.size(), kNone);
+  std::unordered_map<std::uint32_t, std::uint32_t> of_large;
+  std::uint32_t count = 0;
   Labels result;
   result.reserve(labels.size());
   for (const std::uint32_t label : labels) {
-    const auto next = static_cast<std::uint32_t>(numbers.size());
-    result.push_back(numbers.try_emplace(label, next).first->second);
+    std::uint32_t& number = label < of_small.size()
+                                ? of_small[label]
+                                : of_large.try_emplace(label, kNone).first->second;
+    if (number == kNone) number = count++;
+    result.push_back(number);
   }
   return result;
 }

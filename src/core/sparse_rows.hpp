@@ -36,6 +36,24 @@ SparseRows<Entry> joined_rows(const std::vector<std::vector<Entry>>& lists) {
   return result;
 }
 
+/// The rows of all parts. Each is freed once it is copied.
+template <class Entry>
+SparseRows<Entry> concatenated(std::vector<SparseRows<Entry>> parts) {
+  std::size_t rows = 0;
+  std::size_t entries = 0;
+  for (const SparseRows<Entry>& part : parts) rows += part.rows(), entries += part.entries.size();
+  SparseRows<Entry> all;
+  make_room(all.offsets, rows);
+  make_room(all.entries, entries);
+  for (SparseRows<Entry>& part : parts) {
+    for (std::size_t row = 1; row <= part.rows(); ++row)
+      all.offsets.push_back(all.entries.size() + part.offsets[row]);
+    all.entries.insert(all.entries.end(), part.entries.begin(), part.entries.end());
+    part = {};
+  }
+  return all;
+}
+
 /// Builds rows by counting sort. `produce(add)` is called twice, and must call `add(row, entry)`
 /// for the same entries both times. A row keeps its entries in that order.
 template <class Entry, class Produce>

@@ -1,7 +1,6 @@
 #include "data/knowledge_graph.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "core/strings.hpp"
 
@@ -69,19 +68,21 @@ std::vector<NodeId> KnowledgeGraph::resolve(std::string_view spelling) const {
 std::vector<std::uint32_t> label_of_each_node(const KnowledgeGraph& graph) {
   constexpr std::array<std::string_view, 4> kNames{"preflabel", "label", "name", "title"};
   constexpr std::uint8_t kNoLabel = 2 * (kNames.size() + 1);
-  std::map<NodeId, std::uint8_t> predicate_ranks{{term::label, 0}};
+  constexpr std::uint8_t kUnranked = UINT8_MAX;
+  std::vector<std::uint8_t> predicate_ranks(graph.names.size(), kUnranked);
+  predicate_ranks[term::label] = 0;
   std::vector<std::uint32_t> labels(graph.names.size(), kNone);
   std::vector<std::uint8_t> ranks(graph.names.size(), kNoLabel);
   for (const auto& [node, predicate, value] : graph.attributes) {
-    const auto [entry, is_new] = predicate_ranks.try_emplace(predicate);
-    if (is_new) {
+    std::uint8_t& of_predicate = predicate_ranks[predicate];
+    if (of_predicate == kUnranked) {
       const auto found = std::ranges::find(kNames, ascii_lower(local_name(graph.names[predicate])));
-      entry->second = static_cast<std::uint8_t>(2 * (found - kNames.begin() + 1));
+      of_predicate = static_cast<std::uint8_t>(2 * (found - kNames.begin() + 1));
     }
-    if (entry->second == kNoLabel) continue;
+    if (of_predicate == kNoLabel) continue;
     const Literal label = graph.literal(value);
     const auto rank = static_cast<std::uint8_t>(
-        entry->second + (label.language.empty() || label.language.starts_with("en") ? 0 : 1));
+        of_predicate + (label.language.empty() || label.language.starts_with("en") ? 0 : 1));
     // Byte order settles ties, so that the order of the triples does not.
     if (rank < ranks[node] ||
         (rank == ranks[node] && label.text < graph.literal(labels[node]).text)) {

@@ -30,6 +30,18 @@ class Archive {
   void operator()(Values&... values) {
     (pass(values), ...);
   }
+  /// A list of plain structs, all at once.
+  template <class Value>
+  void plain(std::vector<Value>& list) {
+    static_assert(std::is_trivially_copyable_v<Value>);
+    std::size_t size = list.size();
+    pass(size);
+    if constexpr (kReads) {
+      sections_->require(size <= rest_.size() / sizeof(Value), "a section ends too soon");
+      list.resize(size);
+    }
+    if (size > 0) pass_bytes(list.data(), size * sizeof(Value));
+  }
   std::string written() && { return std::move(written_); }
 
  private:

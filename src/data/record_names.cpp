@@ -27,7 +27,7 @@ std::string record_name(std::string_view file, std::string_view id) {
   if (id.starts_with('<') && id.ends_with('>') && looks_like_iri(id.substr(1, id.size() - 2)))
     id = id.substr(1, id.size() - 2);
   if (looks_like_iri(id)) return std::string(id);
-  return fmt::format("{}{}#{}", kScheme, percent_encoded(file), percent_encoded(id));
+  return std::string(kScheme).append(percent_encoded(file)).append("#").append(percent_encoded(id));
 }
 
 std::string column_name(std::string_view file, std::string_view column) {

@@ -23,14 +23,21 @@ struct RecordTable {
 
   std::string_view cell(std::size_t row, std::size_t column) const {
     const std::size_t at = row * header.size() + column;
-    return std::string_view(text_).substr(stops_[at], stops_[at + 1] - stops_[at]);
+    const Page& page = pages_[at / kCellsOfPage];
+    const std::uint32_t* stops = &page.stops[at % kCellsOfPage];
+    return {page.text.data() + stops[0], stops[1] - stops[0]};
   }
   /// Row after row, each with a cell for every column.
-  void add_cell(std::string_view cell) { stops_.push_back(text_.append(cell).size()); }
+  void add_cell(std::string_view cell);
 
  private:
-  std::string text_;
-  std::vector<std::size_t> stops_{0};
+  /// A large table grows with no copy, and needs four bytes for a cell's place.
+  struct Page {
+    std::string text;
+    std::vector<std::uint32_t> stops{0};
+  };
+  static constexpr std::size_t kCellsOfPage = 4096;
+  std::vector<Page> pages_;
 };
 
 }  // namespace sameish::data

@@ -85,8 +85,8 @@ ApplyResult apply_to_tables(Application given, Run& run) {
   matching::records::Batch batch(saved, std::move(rows.rows));
   run.timed("read", [&] { read_decisions(std::move(given.data.links), rows.tables, batch, run); });
   const auto addition = run.timed("link", [&] {
-    return std::make_unique<const matching::records::Addition>(batch, run.options().seed,
-                                                               run.progress("link"));
+    return std::make_unique<const matching::records::Addition>(
+        batch, run.options().seed, given.options.score_elsewhere, run.progress("link"));
   });
   warn_of_drift(batch, addition->added(), rows.tables, run);
   const Json findings = table_findings(batch, addition->added(), rows.tables);

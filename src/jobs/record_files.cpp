@@ -54,6 +54,7 @@ void write_records(const io::Destination& file, const MatchOutcome& outcome) {
   const RecordColumns columns(task, {}, ours, true);
   io::TableWriter table(file, ',');
   table.row(header_of(ours, columns.headings()));
+  Cells cells;
   for (const data::RecordTable& source : task.tables) {
     for (const data::NodeId node : source.rows) {
       const auto target = std::ranges::lower_bound(task.targets, node);
@@ -64,7 +65,7 @@ void write_records(const io::Destination& file, const MatchOutcome& outcome) {
           is_target ? std::to_string(outcome.result.clusters[target - task.targets.begin()] + 1)
                     : "";
       const std::string id = data::record_id(task.graph.names[node]);
-      Cells cells{cluster, outcome.source_names[source.source], id};
+      cells = {cluster, outcome.source_names[source.source], id};
       for (std::size_t column = 0; column < columns.headings().size(); ++column)
         cells.push_back(columns.cell(node, column));
       table.row(cells);
@@ -79,18 +80,24 @@ void write_entities(const io::Destination& file, const MatchOutcome& outcome) {
   io::TableWriter table(file, ',');
   table.row(header_of(ours, columns.headings()));
   const SparseRows<std::uint32_t> members = members_by_label(outcome.result.clusters);
+  std::vector<data::NodeId> records;
+  Cells cells;
+  Cells values;
   for (std::size_t cluster = 0; cluster < members.rows(); ++cluster) {
-    std::vector<data::NodeId> records = select(outcome.task.targets, members.row(cluster));
-    std::erase_if(records, [&](data::NodeId node) { return !columns.is_record(node); });
+    records.clear();
+    for (const std::uint32_t member : members.row(cluster)) {
+      if (columns.is_record(outcome.task.targets[member]))
+        records.push_back(outcome.task.targets[member]);
+    }
     if (records.empty() || members.row(cluster).front() >= outcome.listed) continue;
     const std::string number = std::to_string(cluster + 1);
     const std::string size = std::to_string(records.size());
-    Cells cells{number, size};
+    cells = {number, size};
     for (std::size_t column = 0; column < columns.headings().size(); ++column) {
-      Cells values;
+      values.clear();
       for (const data::NodeId node : records) values.push_back(columns.cell(node, column));
       std::erase_if(values, io::is_missing);
-      cells.push_back(matching::agreed_value(std::move(values)));
+      cells.push_back(values.size() == 1 ? values.front() : matching::agreed_value(values));
     }
     table.row(cells);
   }

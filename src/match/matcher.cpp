@@ -3,34 +3,20 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "core/memory.hpp"
 #include "match/duplicates.hpp"
 #include "match/estimate.hpp"
 #include "match/identity/aligner.hpp"
 #include "match/linking.hpp"
+#include "match/memory_needs.hpp"
 #include "match/name_anchor.hpp"
 #include "match/ontology/coherent_choice.hpp"
 #include "match/ontology/rulings.hpp"
 #include "match/ontology/term_alignment.hpp"
 #include "match/record_input.hpp"
+#include "match/records/merges.hpp"
 
 namespace sameish::matching {
 namespace {
-
-/// Counts the large arrays only, and so errs on the low side. Propagation and the R-GCN make their
-/// own estimates, once they know which nodes they reach.
-void require_memory_to_fit(const Task& task) {
-  /// Rounded down from the peaks on the evaluation sets.
-  constexpr std::size_t kBytesPerNode = 32;
-  constexpr std::size_t kCandidateBytesPerTarget = 1500;
-  const std::size_t graph = data::triple_count(task.edges) * (sizeof(Pair) + 2 * sizeof(Arc)) +
-                            task.graph.attributes.size() * (sizeof(Pair) + sizeof(Fact)) +
-                            task.graph.names.size() * kBytesPerNode;
-  const std::size_t asked = task.only.empty() ? task.targets.size() : task.only.size();
-  const std::size_t other_sources = std::max<std::size_t>(task.sources - 1, 1);
-  require_memory(graph + asked * other_sources * kCandidateBytesPerTarget,
-                 "Match fewer nodes with `class`, `targets` or `only`, or give fewer triples");
-}
 
 std::unique_ptr<const MatchGraph> infer_graph(const Task& task, Rules rules, Monitor& monitor) {
   // Classes are walked where they are needed, which costs less than typing every node with all.
@@ -159,6 +145,7 @@ Model fit_terms(const Task& task, const MatchOptions& options, kernels::Backend 
   const Duplicates duplicates =
       options.duplicates == Duplicates::yes ? Duplicates::yes : Duplicates::no;
   Model model{nullptr, pose_problem(task, pools_of_targets(task), duplicates)};
+  require_memory_for_graph(task);
   // The graph is only for the relations that have to be learned.
   if (model.problem.relates) {
     model.graph = infer_graph(task, options.rules, monitor);
@@ -201,10 +188,15 @@ std::optional<Model> fit_records_alone(const Task& task, const MatchOptions& opt
                                        Monitor& monitor) {
   std::optional<Problem> problem = problem_of_records(task, options);
   if (!problem) return std::nullopt;
+  require_memory_for_records(task);
   Model model{nullptr, std::move(*problem)};
   model.evidence.kinds = {"values"};
-  model.records =
-      std::make_unique<RecordModel>(task, task.targets, options.duplicates, random.next(), monitor);
+  // A threshold this low links records to their nearest misses.
+  const bool wants_misses = options.top > 0 || options.threshold.value_or(1) < records::kLeastMerge;
+  const records::Effort effort{.screens = !wants_misses && !options.thorough,
+                               .elsewhere = options.score_elsewhere};
+  model.records = std::make_unique<RecordModel>(
+      record_input(task, task.targets, options.duplicates), effort, random.next(), monitor);
   const std::vector<double> shares = model.records->scorer.duplicate_shares();
   for (std::size_t source = 0; source < shares.size(); ++source) {
     if (shares[source] > 0) model.problem.pairing.has_duplicates[source] = true;
@@ -229,9 +221,9 @@ bool records_decide_alone(const Task& task, const MatchOptions& options) {
 Model fit(const Task& task, const MatchOptions& options, kernels::Backend backend, Random random,
           Monitor& monitor) {
   check_evidence_names(options.without);
-  require_memory_to_fit(task);
   if (task.terms) return fit_terms(task, options, backend, random, monitor);
   if (auto model = fit_records_alone(task, options, random, monitor)) return std::move(*model);
+  require_memory_for_graph(task);
   std::unique_ptr<const MatchGraph> graph = infer_graph(task, options.rules, monitor);
   Problem posed = pose_problem(task, graph->pools, options.duplicates);
   Model model{std::move(graph), std::move(posed)};

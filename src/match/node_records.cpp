@@ -143,7 +143,8 @@ std::unique_ptr<const RecordModel> fit_node_records(const EvidenceInput& input) 
   }
   cells.finish();
   if (given.records.cells.entries.empty()) return nullptr;
-  return std::make_unique<const RecordModel>(given, Random(input.random).next(), input.monitor);
+  return std::make_unique<const RecordModel>(std::move(given), records::Effort(),
+                                             Random(input.random).next(), input.monitor);
 }
 
 }  // namespace sameish::matching

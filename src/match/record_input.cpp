@@ -1,7 +1,9 @@
 #include "match/record_input.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <numeric>
 #include <set>
 #include <tuple>
 #include <unordered_map>
@@ -29,12 +31,7 @@ class RecordWriter {
   }
 
   RecordInput write(Duplicates duplicates) && {
-    number_columns();
-    records_.cells = group_by_row<records::Cell>(records_.sources.size(), [&](auto add) {
-      for_each_cell([&](std::uint32_t record, data::NodeId predicate, std::string_view text) {
-        add(record, {columns_.at(make_pair_key(records_.sources[record], predicate)), text});
-      });
-    });
+    write_cells();
     records::Guidance guidance;
     for (const auto& [from, to, relation] : task_.links)
       (relation == Relation::same_as ? guidance.known : guidance.rejected)
@@ -49,34 +46,59 @@ class RecordWriter {
   }
 
  private:
+  /// Calls `visit(record, predicate, text_of)`. The text lies apart, so it is fetched only if
+  /// asked.
   template <class Visit>
   void for_each_cell(const Visit& visit) const {
-    const auto offer = [&](data::NodeId node, data::NodeId predicate, std::string_view text) {
-      if (record_of_[node] != kNone) visit(record_of_[node], predicate, text);
+    const auto offer = [&](data::NodeId node, data::NodeId predicate, const auto& text_of) {
+      if (record_of_[node] != kNone) visit(record_of_[node], predicate, text_of);
     };
     // A source gives like IRIs to things that are alike and not the same.
     const data::NodeId iri_name = task_.graph.names.find(kIriName);
     const data::NodeId romanised = task_.graph.names.find(kRomanised);
-    for (const auto& [node, predicate, literal] : task_.graph.attributes) {
-      if (predicate != iri_name && predicate != romanised)
-        offer(node, predicate, task_.graph.literal(literal).text);
+    for (const data::Triple& fact : task_.graph.attributes) {
+      if (fact.predicate != iri_name && fact.predicate != romanised)
+        offer(fact.subject, fact.predicate, [&] { return task_.graph.literal(fact.object).text; });
     }
     for (const data::RecordTable& table : task_.tables) {
       if (!table.id_column || !table.id_is_evidence) continue;
       const std::size_t id = *table.id_column;
       for (std::size_t row = 0; row < table.rows.size(); ++row)
-        offer(table.rows[row], table.predicates[id], table.cell(row, id));
+        offer(table.rows[row], table.predicates[id], [&] { return table.cell(row, id); });
     }
     if (!classes_differ_) return;
-    for (const Pair pair : data::pairs_of(task_.edges, data::term::type))
-      offer(first_of(pair), data::term::type, local_name(task_.graph.names[second_of(pair)]));
+    for (const Pair pair : data::pairs_of(task_.edges, data::term::type)) {
+      offer(first_of(pair), data::term::type,
+            [&] { return local_name(task_.graph.names[second_of(pair)]); });
+    }
+  }
+
+  /// Makes the entry, if there is none. A few recent ones are kept at hand.
+  std::uint32_t& column_of(std::uint32_t record, data::NodeId predicate) {
+    const Pair key = make_pair_key(records_.sources[record], predicate);
+    auto& [known, column] = recent_[predicate % recent_.size()];
+    if (column == nullptr || known != key) column = &columns_[known = key];
+    return *column;
+  }
+
+  void write_cells() {
+    std::vector<std::size_t>& offsets = records_.cells.offsets;
+    offsets.assign(records_.sources.size() + 2, 0);
+    for_each_cell([&](std::uint32_t record, data::NodeId predicate, const auto& /*text_of*/) {
+      column_of(record, predicate);
+      ++offsets[record + 2];
+    });
+    number_columns();
+    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+    records_.cells.entries = large_vector<records::Cell>(offsets.back());
+    for_each_cell([&](std::uint32_t record, data::NodeId predicate, const auto& text_of) {
+      records_.cells.entries[offsets[record + 1]++] = {column_of(record, predicate), text_of()};
+    });
+    offsets.pop_back();
   }
 
   /// A table's columns keep their order. Predicates go by name, which no order of triples changes.
   void number_columns() {
-    for_each_cell([&](std::uint32_t record, data::NodeId predicate, std::string_view /*text*/) {
-      columns_.try_emplace(make_pair_key(records_.sources[record], predicate));
-    });
     std::map<data::NodeId, std::pair<const data::RecordTable*, std::size_t>> headings;
     for (const data::RecordTable& table : task_.tables) {
       for (std::size_t column = 0; column < table.header.size(); ++column)
@@ -113,7 +135,8 @@ class RecordWriter {
   std::vector<std::uint32_t> record_of_;  ///< By node.
   bool classes_differ_ = false;
   std::unordered_map<Pair, std::uint32_t> columns_;  ///< By source and predicate.
-  std::vector<data::NodeId> predicates_;             ///< By column.
+  std::array<std::pair<Pair, std::uint32_t*>, 64> recent_{};
+  std::vector<data::NodeId> predicates_;  ///< By column.
   records::Records records_;
 };
 

@@ -10,27 +10,31 @@
 namespace sameish::matching {
 namespace {
 
-records::Dataset dataset_of(const RecordInput& input, Monitor& monitor) {
+records::Dataset dataset_of(RecordInput input, const records::Effort& effort, Monitor& monitor) {
   return monitor.timed("evidence", [&] {
-    const auto& [given, guidance] = input;
-    return records::Dataset(given, records::infer_schema(given), guidance,
+    records::Schema schema = records::infer_schema(input.records);
+    return records::Dataset(std::move(input.records), std::move(schema), input.guidance, effort,
                             monitor.progress("evidence"));
   });
 }
 
-std::vector<NewLink> explained_links(const records::Scorer& scorer,
-                                     std::span<const records::RecordLink> found,
-                                     const OnProgress& progress) {
-  std::vector<NewLink> links(found.size());
+void add_explained(const records::Scorer& scorer, std::span<const records::RecordLink> found,
+                   const OnProgress& progress, std::vector<NewLink>& links) {
+  const std::size_t first = links.size();
+  make_room(links, found.size());
+  links.resize(first + found.size());
   parallel_ranges(found.size(), 1024, [&](std::size_t begin, std::size_t end) {
     progress(begin, found.size());
+    std::string reason;
     for (std::size_t i = begin; i < end; ++i) {
       const auto& [a, b, probability, implied] = found[i];
-      links[i] = {a, b, Relation::same_as, probability,
-                  (implied ? "follows from other sameAs links; " : "") + scorer.reason(a, b)};
+      if (i == begin ||
+          !scorer.are_alike(make_pair_key(found[i - 1].a, found[i - 1].b), make_pair_key(a, b)))
+        reason = scorer.reason(a, b);
+      links[first + i] = {a, b, Relation::same_as, probability,
+                          implied ? "follows from other sameAs links; " + reason : reason};
     }
   });
-  return links;
 }
 
 /// `certain` links follow from known ones, and are written beside the model's.
@@ -71,13 +75,10 @@ void add_record_clusters(const records::Linkage& linkage, const Task& task,
 
 }  // namespace
 
-RecordModel::RecordModel(const Task& task, std::span<const data::NodeId> nodes,
-                         Duplicates duplicates, std::uint64_t random_seed, Monitor& monitor)
-    : RecordModel(record_input(task, nodes, duplicates), random_seed, monitor) {}
-
-RecordModel::RecordModel(const RecordInput& input, std::uint64_t random_seed, Monitor& monitor)
+RecordModel::RecordModel(RecordInput input, const records::Effort& effort,
+                         std::uint64_t random_seed, Monitor& monitor)
     : seed(random_seed),
-      dataset(dataset_of(input, monitor)),
+      dataset(dataset_of(std::move(input), effort, monitor)),
       learned(monitor.timed(
           "align", [&] { return records::fit(dataset, seed, monitor.progress("align")); })),
       scorer(monitor.timed("align", [&] { return records::Scorer(dataset, learned); })) {}
@@ -94,8 +95,7 @@ Prediction predict_records(const RecordModel& model, const Task& task, const Pro
   Prediction prediction;
   prediction.links = explain_links(problem, task.links, {}, {}, progress);
   add_record_estimate(linkage.estimate, prediction.links.size(), prediction);
-  std::ranges::move(explained_links(model.scorer, linkage.links, progress),
-                    std::back_inserter(prediction.links));
+  add_explained(model.scorer, linkage.links, progress, prediction.links);
   add_record_clusters(linkage, task, options, prediction);
   for (const auto& [record, candidate, probability] : linkage.top)
     prediction.candidates.push_back({record, candidate, probability});

@@ -12,12 +12,10 @@
 
 namespace sameish::matching {
 
-/// Its parts refer to each other, so it stays where it is made. Record i is `nodes[i]`.
+/// Its parts refer to each other, so it stays where it is made.
 struct RecordModel {
-  /// `nodes` start with the task's targets.
-  RecordModel(const Task& task, std::span<const data::NodeId> nodes, Duplicates duplicates,
-              std::uint64_t random_seed, Monitor& monitor);
-  RecordModel(const RecordInput& input, std::uint64_t random_seed, Monitor& monitor);
+  RecordModel(RecordInput input, const records::Effort& effort, std::uint64_t random_seed,
+              Monitor& monitor);
   RecordModel(const RecordModel&) = delete;
   RecordModel& operator=(const RecordModel&) = delete;
 

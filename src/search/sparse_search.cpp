@@ -36,16 +36,22 @@ Index make_index(const SparseMatrix& points, std::size_t columns, const Neighbou
 class Searcher {
  public:
   Searcher(const Index& index, std::size_t k)
-      : index_(index), k_(k), dots_(index.points.rows()), seen_(index.points.rows()) {}
+      : index_(index),
+        k_(k),
+        dots_(index.points.rows()),
+        seen_(index.points.rows()),
+        met_(index.points.rows()) {}
 
   void find(std::uint32_t query, std::size_t effort, std::vector<kernels::Neighbour>& found) {
     const std::size_t budget = effort == kExactEffort ? SIZE_MAX : effort * kPostingsPerEffort;
     const bool complete = gather(query, budget);
     if (!complete) {
+      own_.resize(index_.postings.rows());
       keep_best(query, std::max(4 * k_, budget / 32));
-      for (kernels::Neighbour& near : candidates_) {
-        near.squared_distance = distance(query, near.item, dot(query, near.item));
-      }
+      for (const auto& [j, value] : index_.points.row(query)) own_[j] = value;
+      for (kernels::Neighbour& near : candidates_)
+        near.squared_distance = distance(query, near.item, dot_with_own(near.item));
+      for (const auto& [j, value] : index_.points.row(query)) own_[j] = 0;
     }
     keep_best(query, k_);
     std::sort(candidates_.begin(), candidates_.end());
@@ -58,14 +64,9 @@ class Searcher {
     return lengths - 2 * dot > 1e-6F * lengths ? lengths - 2 * dot : 0;
   }
 
-  float dot(std::uint32_t a, std::uint32_t b) const {
+  float dot_with_own(std::uint32_t point) const {
     float sum = 0;
-    const auto others = index_.points.row(b);
-    auto other = others.begin();
-    for (const auto& [j, value] : index_.points.row(a)) {
-      while (other != others.end() && other->column < j) ++other;
-      if (other != others.end() && other->column == j) sum += value * other->value;
-    }
+    for (const auto& [j, value] : index_.points.row(point)) sum += own_[j] * value;
     return sum;
   }
 
@@ -77,9 +78,12 @@ class Searcher {
       return std::abs(feature.value) /
              static_cast<float>(index_.postings.row(feature.column).size());
     });
-    candidates_.clear();
-    const auto meet = [&](std::uint32_t item) {
-      if (item != query && std::exchange(seen_[item], 1) == 0) candidates_.push_back({0, item});
+    std::size_t met = 0;
+    seen_[query] = 1;
+    // With no branch, since new and old items come in no order.
+    const auto meet = [&met, list = met_.data(), seen = seen_.data()](std::uint32_t item) {
+      list[met] = item;
+      met += 1 - std::exchange(seen[item], 1);
     };
     bool complete = true;
     for (const auto& [j, value] : features_) {
@@ -95,11 +99,14 @@ class Searcher {
       }
     }
     for (const std::uint32_t item : index_.shortest) meet(item);
-    for (auto& [squared, item] : candidates_) {
-      squared = distance(query, item, std::exchange(dots_[item], 0));
+    candidates_.resize(met);
+    for (std::size_t at = 0; at < met; ++at) {
+      const std::uint32_t item = met_[at];
+      candidates_[at] = {distance(query, item, std::exchange(dots_[item], 0)), item};
       seen_[item] = 0;
     }
     dots_[query] = 0;
+    seen_[query] = 0;
     return complete;
   }
 
@@ -121,7 +128,9 @@ class Searcher {
   const Index& index_;
   std::size_t k_;
   std::vector<float> dots_;
-  std::vector<std::uint8_t> seen_;
+  std::vector<std::uint16_t> seen_;  ///< Bytes could alias all else, which would slow the loop.
+  std::vector<std::uint32_t> met_;
+  std::vector<float> own_;  ///< The query, with its zeros.
   std::vector<SparseEntry> features_;
   std::vector<kernels::Neighbour> candidates_;
 };

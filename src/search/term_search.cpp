@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
@@ -40,50 +41,104 @@ class TermNumbers {
   std::size_t size_ = 0;
 };
 
-class TermSearcher {
+/// The items that have each term, by their places among the items.
+class TermIndex {
  public:
-  TermSearcher(const TermNumbers& numbers, const SparseMatrix& postings, std::size_t items)
-      : numbers_(numbers), postings_(postings), products_(items) {}
+  /// Keeps the first `most_kept` postings of a term.
+  TermIndex(RowOf rows, std::span<const std::uint32_t> items, std::size_t most_kept)
+      : items_(items) {
+    constexpr std::size_t kBatch = 1024;
+    SparseMatrix numbered;
+    const auto take = [&](const SparseMatrix& batch) {
+      for (std::size_t row = 0; row < batch.rows(); ++row) {
+        for (const auto& [term, weight] : batch.row(row)) {
+          const std::uint32_t number = numbers_.add(term);
+          if (number == counts_.size()) counts_.push_back(0);
+          if (++counts_[number] <= most_kept) numbered.entries.push_back({number, weight});
+        }
+        numbered.end_row();
+      }
+    };
+    parallel_pipeline([&]() -> PipelineItem {
+      if (items.empty()) return {};
+      const auto some = items.first(std::min(kBatch, items.size()));
+      items = items.subspan(some.size());
+      const auto batch = std::make_shared<SparseMatrix>();
+      return {[rows, some, batch] { *batch = copy_of(rows, some); }, [&, batch] { take(*batch); }};
+    });
+    postings_ = group_by_row<SparseEntry>(counts_.size(), [&](auto add) {
+      for (std::uint32_t place = 0; place < numbered.rows(); ++place) {
+        for (const auto& [number, weight] : numbered.row(place)) add(number, {place, weight});
+      }
+    });
+  }
 
-  /// The products of the items met, with their places.
-  std::vector<SparseEntry>& meet(std::span<const SparseEntry> query, std::size_t budget,
-                                 Random random) {
-    terms_.clear();
-    for (const auto& [term, weight] : query) {
-      if (const auto list = postings_.row(numbers_.find(term)); !list.empty())
-        terms_.push_back({list, weight});
-    }
-    std::ranges::stable_sort(terms_, {}, [](const Term& term) { return term.postings.size(); });
-    met_.resize(budget + 1);
-    std::size_t count = 0;
-    for (auto [list, weight] : terms_) {
-      if (list.size() > budget) {
-        if (count > 0) break;
-        list = list.subspan(random.below(list.size() - budget), budget);
-      }
-      budget -= list.size();
-      for (const auto& [item, other] : list) {
-        met_[count].column = item;
-        count += products_[item] == 0 ? 1 : 0;
-        products_[item] += weight * other;
-      }
-    }
-    met_.resize(count);
-    for (auto& [item, product] : met_) product = std::exchange(products_[item], 0);
-    return met_;
+  SparseRows<SparseEntry> find(RowOf rows, std::span<const std::uint32_t> queries,
+                               const TermSearch& search) const {
+    SparseRows<SparseEntry> found = find_for_each(queries.size(), [&] {
+      return [&, scratch = Scratch{{items_.size(), search.postings}}](
+                 std::size_t at, std::vector<SparseEntry>& best) mutable {
+        Random random(queries[at]);
+        const auto tie_breaker = static_cast<std::uint32_t>(random.next());
+        scratch.row.clear();
+        walk(rows(queries[at], scratch.row), search.postings, random, scratch);
+        const auto unless_self = [&](std::uint32_t place, float sum) {
+          return items_[place] == queries[at] ? -1 : sum;
+        };
+        scratch.sums.take_best(search, tie_breaker, unless_self, best);
+      };
+    });
+    for (SparseEntry& item : found.entries) item.column = items_[item.column];
+    return found;
   }
 
  private:
-  struct Term {
-    std::span<const SparseEntry> postings;
-    float weight;
+  struct Scratch {
+    ItemSums sums;
+    std::vector<SparseEntry> row{};
+    std::vector<SparseEntry> terms{};  ///< By their numbers.
+    std::vector<std::uint32_t> order{};
   };
 
-  const TermNumbers& numbers_;
-  const SparseMatrix& postings_;
-  std::vector<float> products_;
-  std::vector<Term> terms_;
-  std::vector<SparseEntry> met_;
+  static SparseMatrix copy_of(RowOf rows, std::span<const std::uint32_t> items) {
+    SparseMatrix copy;
+    std::vector<SparseEntry> lent;
+    for (const std::uint32_t item : items) {
+      lent.clear();
+      const auto row = rows(item, lent);
+      copy.entries.insert(copy.entries.end(), row.begin(), row.end());
+      copy.end_row();
+    }
+    return copy;
+  }
+
+  void walk(std::span<const SparseEntry> query, std::size_t budget, Random random,
+            Scratch& scratch) const {
+    std::vector<SparseEntry>& terms = scratch.terms;
+    terms.clear();
+    for (const auto& [term, weight] : query) {
+      if (const std::uint32_t number = numbers_.find(term)) terms.push_back({number, weight});
+    }
+    order_by_length(
+        terms.size(), [&](std::size_t at) { return counts_[terms[at].column]; }, scratch.order);
+    for (const std::uint32_t at : scratch.order) {
+      const SparseEntry term = terms[at];
+      auto list = postings_.row(term.column);
+      if (counts_[term.column] > budget) {
+        if (!scratch.sums.empty()) break;
+        list = list.subspan(random.below(list.size() - budget), budget);
+      }
+      budget -= list.size();
+      scratch.sums.add(list.size(), [&](std::size_t posting) {
+        return SparseEntry{list[posting].column, term.value * list[posting].value};
+      });
+    }
+  }
+
+  std::span<const std::uint32_t> items_;
+  TermNumbers numbers_;
+  std::vector<std::uint32_t> counts_{0};  ///< By a term's number, as the next.
+  SparseMatrix postings_;
 };
 
 bool heavier(const SparseEntry& a, const SparseEntry& b) {
@@ -116,65 +171,26 @@ void weigh_by_rarity(SparseMatrix& rows, std::size_t most_terms) {
   });
 }
 
-Overlap overlap_of(std::span<const SparseEntry> first, std::span<const SparseEntry> second) {
-  Overlap overlap;
-  for (std::size_t i = 0, j = 0; i < first.size() && j < second.size();) {
-    const SparseEntry a = first[i];
-    const SparseEntry b = second[j];
-    if (a.column == b.column) {
-      overlap.product += a.value * b.value;
-      overlap.of_first += a.value * a.value;
-      overlap.of_second += b.value * b.value;
-      ++overlap.terms;
-    }
-    i += a.column <= b.column ? 1 : 0;
-    j += b.column <= a.column ? 1 : 0;
-  }
-  return overlap;
-}
-
 SparseRows<std::uint32_t> best_by_terms(const SparseMatrix& asking,
                                         std::span<const std::uint32_t> queries,
                                         const SparseMatrix& offered,
                                         std::span<const std::uint32_t> items,
                                         const TermSearch& search) {
-  TermNumbers numbers;
-  std::vector<std::uint32_t> numbered;
-  for (const std::uint32_t item : items) {
-    for (const SparseEntry& entry : offered.row(item))
-      numbered.push_back(numbers.add(entry.column));
-  }
-  const SparseMatrix postings = group_by_row<SparseEntry>(numbers.size() + 1, [&](auto add) {
-    auto number = numbered.begin();
-    for (std::uint32_t place = 0; place < items.size(); ++place) {
-      for (const SparseEntry& entry : offered.row(items[place]))
-        add(*number++, {place, entry.value});
-    }
-  });
+  const auto rows_of = [](const SparseMatrix& matrix) {
+    return [&](std::uint32_t row, std::vector<SparseEntry>& /*lent*/) { return matrix.row(row); };
+  };
+  SparseRows<SparseEntry> found =
+      TermIndex(rows_of(offered), items, SIZE_MAX).find(rows_of(asking), queries, search);
+  SparseRows<std::uint32_t> best{std::move(found.offsets),
+                                 std::vector<std::uint32_t>(found.entries.size())};
+  std::ranges::transform(found.entries, best.entries.begin(), &SparseEntry::column);
+  return best;
+}
 
-  std::vector<std::vector<std::uint32_t>> found(queries.size());
-  const std::size_t grain = std::max<std::size_t>(128, items.size() / 256);
-  parallel_ranges(queries.size(), grain, [&](std::size_t begin, std::size_t end) {
-    TermSearcher searcher(numbers, postings, items.size());
-    std::vector<Pair> ranked;
-    for (std::size_t i = begin; i < end; ++i) {
-      Random random(queries[i]);
-      // Ties are broken anew for each query, so that none of a crowd of equals becomes a hub.
-      const auto tie_breaker = static_cast<std::uint32_t>(random.next());
-      ranked.clear();
-      for (const auto& [place, product] :
-           searcher.meet(asking.row(queries[i]), search.postings, random)) {
-        if (items[place] != queries[i])
-          ranked.push_back(make_pair_key(falling_key(product), place ^ tie_breaker));
-      }
-      const auto last =
-          ranked.begin() + static_cast<std::ptrdiff_t>(std::min(search.k, ranked.size()));
-      std::partial_sort(ranked.begin(), last, ranked.end());
-      for (auto key = ranked.begin(); key != last; ++key)
-        found[i].push_back(items[second_of(*key) ^ tie_breaker]);
-    }
-  });
-  return joined_rows(found);
+SparseRows<SparseEntry> best_by_streamed_terms(RowOf rows, std::span<const std::uint32_t> queries,
+                                               std::span<const std::uint32_t> items,
+                                               const TermSearch& search) {
+  return TermIndex(rows, items, search.postings).find(rows, queries, search);
 }
 
 }  // namespace sameish::search

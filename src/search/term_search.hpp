@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/sparse_matrix.hpp"
+#include "search/item_sums.hpp"
 
 namespace sameish::search {
 
@@ -12,18 +13,10 @@ namespace sameish::search {
 /// scales rows to length 1.
 void weigh_by_rarity(SparseMatrix& rows, std::size_t most_terms);
 
-struct Overlap {
-  float product = 0;
-  float of_first = 0;  ///< The squared weight of the first row's shared terms.
-  float of_second = 0;
-  std::uint32_t terms = 0;
-};
-Overlap overlap_of(std::span<const SparseEntry> first, std::span<const SparseEntry> second);
-
-struct TermSearch {
-  std::size_t k;
-  std::size_t postings;  ///< More find more of the neighbours that share only common terms.
-};
+using kernels::Overlap;
+inline Overlap overlap_of(std::span<const SparseEntry> first, std::span<const SparseEntry> second) {
+  return kernels::simd::overlap(first, second);
+}
 
 /// For each of the `queries`, rows of `asking`, up to k of the `items`, rows of `offered`, with the
 /// greatest products: the best first.
@@ -32,5 +25,14 @@ SparseRows<std::uint32_t> best_by_terms(const SparseMatrix& asking,
                                         const SparseMatrix& offered,
                                         std::span<const std::uint32_t> items,
                                         const TermSearch& search);
+
+/// Gives a row of terms, which it may put together in the empty list that it is lent.
+using RowOf = FunctionRef<std::span<const SparseEntry>(std::uint32_t, std::vector<SparseEntry>&)>;
+
+/// The same with the products, for rows that are too many to hold. The items must be in a random
+/// order, since a term's postings are kept only as far as one query could walk them.
+SparseRows<SparseEntry> best_by_streamed_terms(RowOf rows, std::span<const std::uint32_t> queries,
+                                               std::span<const std::uint32_t> items,
+                                               const TermSearch& search);
 
 }  // namespace sameish::search

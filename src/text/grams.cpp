@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <string>
 
-#include "core/strings.hpp"
+#include "kernels/texts.hpp"
 #include "text/plain_text.hpp"
 
 namespace sameish::text {
@@ -22,10 +22,20 @@ std::uint32_t gram_hash(std::uint64_t first, std::uint64_t second, std::uint64_t
   return static_cast<std::uint32_t>((mixed ^ mixed >> 29) * 0x9e3779b97f4a7c15 >> 32);
 }
 
-std::vector<std::uint32_t> distinct(std::vector<std::uint32_t> hashes) {
-  std::ranges::sort(hashes);
-  hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
-  return hashes;
+template <class Letter>
+void append_grams(std::basic_string_view<Letter> letters, std::vector<std::uint32_t>& hashes) {
+  char32_t before = ' ';
+  for (std::size_t at = 0; at < letters.size(); ++at) {
+    const auto letter = static_cast<char32_t>(letters[at]);
+    const char32_t after = at + 1 < letters.size() ? static_cast<char32_t>(letters[at + 1]) : U' ';
+    if (is_ideograph(letter)) {
+      hashes.push_back(gram_hash(0, letter, 0));
+      hashes.push_back(gram_hash(0, letter, after));
+    } else if (letter != ' ') {
+      hashes.push_back(gram_hash(before, letter, after));
+    }
+    before = letter;
+  }
 }
 
 }  // namespace
@@ -34,33 +44,42 @@ std::uint32_t hash_of(std::string_view text) {
   return static_cast<std::uint32_t>(XXH3_64bits(text.data(), text.size()));
 }
 
-std::vector<std::uint32_t> gram_hashes(std::string_view plain) {
-  const std::u32string letters = U' ' + letters_of(plain) + U' ';
-  std::vector<std::uint32_t> hashes;
-  hashes.reserve(letters.size());
-  for (std::size_t at = 1; at + 1 < letters.size(); ++at) {
-    if (is_ideograph(letters[at])) {
-      hashes.push_back(gram_hash(0, letters[at], 0));
-      hashes.push_back(gram_hash(0, letters[at], letters[at + 1]));
-    } else if (letters[at] != ' ') {
-      hashes.push_back(gram_hash(letters[at - 1], letters[at], letters[at + 1]));
-    }
-  }
-  return distinct(std::move(hashes));
+void append_gram_hashes(std::string_view plain, std::vector<std::uint32_t>& hashes) {
+  if (is_ascii(plain)) return append_grams(plain, hashes);
+  append_grams<char32_t>(letters_of(plain), hashes);
 }
 
-std::vector<std::uint32_t> word_hashes(std::string_view plain) {
-  std::vector<std::uint32_t> hashes;
-  for (const std::string_view word : split(plain, ' ')) {
+void append_word_hashes(std::string_view plain, std::vector<std::uint32_t>& hashes) {
+  while (!plain.empty()) {
+    const std::string_view word = plain.substr(0, plain.find(' '));
+    plain.remove_prefix(std::min(word.size() + 1, plain.size()));
     const std::size_t before = hashes.size();
-    if (letter_count(word) < word.size()) {
+    if (!is_ascii(word)) {
       for (const char32_t letter : letters_of(word)) {
         if (is_ideograph(letter)) hashes.push_back(gram_hash(0, letter, 0));
       }
     }
-    if (hashes.size() == before) hashes.push_back(hash_of(word));
+    if (hashes.size() == before && !word.empty()) hashes.push_back(hash_of(word));
   }
-  return distinct(std::move(hashes));
+}
+
+void keep_distinct(std::vector<std::uint32_t>& hashes) {
+  hashes.resize(kernels::simd::sort_distinct(hashes));
+}
+
+std::vector<std::uint32_t> gram_hashes(std::string_view plain) {
+  std::vector<std::uint32_t> hashes;
+  hashes.reserve(plain.size());
+  append_gram_hashes(plain, hashes);
+  keep_distinct(hashes);
+  return hashes;
+}
+
+std::vector<std::uint32_t> word_hashes(std::string_view plain) {
+  std::vector<std::uint32_t> hashes;
+  append_word_hashes(plain, hashes);
+  keep_distinct(hashes);
+  return hashes;
 }
 
 }  // namespace sameish::text

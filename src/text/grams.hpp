@@ -15,4 +15,9 @@ std::vector<std::uint32_t> gram_hashes(std::string_view plain);
 /// The `hash_of` each word; each ideograph counts as one.
 std::vector<std::uint32_t> word_hashes(std::string_view plain);
 
+/// These two append the same hashes, in any order and with repeats.
+void append_gram_hashes(std::string_view plain, std::vector<std::uint32_t>& hashes);
+void append_word_hashes(std::string_view plain, std::vector<std::uint32_t>& hashes);
+void keep_distinct(std::vector<std::uint32_t>& hashes);
+
 }  // namespace sameish::text

@@ -106,8 +106,7 @@ std::string plain_ascii(std::string_view text) {
 std::string plain_text(std::string_view text) {
   std::string decoded;
   if (text.find('&') != text.npos) text = decoded = without_entities(text);
-  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }))
-    return plain_ascii(text);
+  if (is_ascii(text)) return plain_ascii(text);
   std::string result;
   for (const char32_t letter : folded(text)) {
     if (letter < 0x80) {
@@ -147,6 +146,10 @@ std::u32string letters_of(std::string_view text) {
 std::size_t letter_count(std::string_view text) {
   return static_cast<std::size_t>(
       std::ranges::count_if(text, [](unsigned char byte) { return !U8_IS_TRAIL(byte); }));
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
 }
 
 }  // namespace sameish::text

@@ -19,4 +19,6 @@ std::string without_spaces(std::string_view text);
 std::u32string letters_of(std::string_view text);
 std::size_t letter_count(std::string_view text);
 
+bool is_ascii(std::string_view text);
+
 }  // namespace sameish::text

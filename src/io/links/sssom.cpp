@@ -283,9 +283,9 @@ class MappingWriter {
  private:
   std::string_view curie(data::NodeId node) {
     if (node == kNone) return "";
-    const auto [entry, is_new] = curies_.try_emplace(node);
-    if (is_new) entry->second = abbreviator_.curie(graph_.names[node]);
-    return entry->second;
+    if (curie_of_[node] == kNone)
+      curie_of_[node] = curies_.intern(abbreviator_.curie(graph_.names[node]));
+    return curies_[curie_of_[node]];
   }
   std::string_view justification(std::string_view method) {
     const auto [entry, is_new] = justifications_.try_emplace(method.empty() ? set_.method : method);
@@ -307,7 +307,8 @@ class MappingWriter {
   const MappingSet& set_;
   Abbreviator abbreviator_{graph_};
   std::vector<std::uint32_t> labels_ = data::label_of_each_node(graph_);
-  std::unordered_map<data::NodeId, std::string> curies_;
+  data::NameTable curies_;
+  Labels curie_of_ = Labels(graph_.names.size(), kNone);  ///< By node.
   std::unordered_map<std::string_view, std::string> justifications_;
   bool tells_sources_ = false;
 };

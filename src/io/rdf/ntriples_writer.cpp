@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/parallel.hpp"
+#include "io/files/letter_scan.hpp"
 
 namespace sameish::io {
 namespace {
@@ -15,10 +16,7 @@ void append_escaped(std::string& line, std::string_view text, Escape escape) {
   const auto is_escaped = [](char letter) -> std::uint8_t {
     return ((static_cast<unsigned char>(letter) < ' ') | ... | (letter == kEscaped));
   };
-  // Nearly all text has none, and a search with no branch is vectorised.
-  std::uint8_t has_any = 0;
-  for (const char letter : text) has_any |= is_escaped(letter);
-  if (has_any == 0) {
+  if (!has_any(text, is_escaped)) {
     line.append(text);
     return;
   }

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 
 #include "core/function_ref.hpp"
+#include "core/parallel.hpp"
 #include "core/strings.hpp"
 #include "data/record_names.hpp"
 #include "io/files/compression.hpp"
@@ -68,6 +70,47 @@ std::optional<std::size_t> find_id_column(const TableReader& table,
                      fmt::join(header, ", ")));
 }
 
+constexpr std::size_t kCellsOfBatch = 32'768;
+
+/// Some rows on their way into a graph. One thread reads them while another describes earlier ones.
+struct RowBatch {
+  data::RecordTable table;
+  std::vector<std::string_view> ids{};
+  /// The rows' own, whose subjects and predicates are still a row's and a column's number.
+  data::KnowledgeGraph facts{};
+  data::NameTable names{};
+  std::vector<std::uint32_t> name_of_row{};
+
+  void describe(bool starts_unnamed) {
+    for (std::uint32_t row = 0; row < ids.size(); ++row) {
+      name_of_row.push_back(names.intern(data::record_name(table.file, ids[row])));
+      for (std::uint32_t column = 0; column < table.header.size(); ++column) {
+        const std::string_view cell = table.cell(row, column);
+        // The row numbers that pandas and R write say nothing of a record.
+        const bool is_index = column == 0 && starts_unnamed && cell_count(cell);
+        if (column == table.id_column || is_index || is_missing(cell)) continue;
+        facts.attributes.push_back({row, column,
+                                    table.has_decimal_commas
+                                        ? facts.intern_literal({with_decimal_point(cell), {}, {}})
+                                        : facts.intern_literal({cell, {}, {}})});
+      }
+    }
+  }
+
+  void add_to(data::RecordTable& whole, data::KnowledgeGraph& graph) const {
+    const std::vector<data::NodeId> nodes = select(graph.names.intern_all(names), name_of_row);
+    const std::vector<std::uint32_t> literals = graph.literals.intern_all(facts.literals);
+    make_room(graph.attributes, facts.attributes.size());
+    for (const auto& [row, column, literal] : facts.attributes)
+      graph.attributes.push_back({nodes[row], whole.predicates[column], literals[literal]});
+    whole.rows.insert(whole.rows.end(), nodes.begin(), nodes.end());
+    for (std::size_t row = 0; row < ids.size(); ++row) {
+      for (std::size_t column = 0; column < table.header.size(); ++column)
+        whole.add_cell(table.cell(row, column));
+    }
+  }
+};
+
 }  // namespace
 
 bool is_table(const OpenInput& input, const Reading& reading) {
@@ -101,36 +144,37 @@ data::RecordTable read_records(const OpenInput& input, std::string_view file,
     read.predicates.push_back(graph.names.intern(data::column_name(file, read.header.back())));
   }
 
-  std::vector<data::NodeId>& records = read.rows;
   data::NameTable ids;
-  while (table.next()) {
+  const auto read_row = [&](RowBatch& batch) {
     require_width(table, header.size());
     // A file's reader has trimmed the cells that were not in quotes.
     const auto cell_at = [&](std::size_t column) {
       return input.in_memory() ? trimmed(table.cell(column)) : table.cell(column);
     };
-    const std::string id =
-        id_column ? std::string(cell_at(*id_column)) : std::to_string(records.size() + 1);
-    if (id.empty() || ids.intern(id) < records.size()) {
+    const std::uint32_t row = ids.size();
+    const std::string id = id_column ? std::string(cell_at(*id_column)) : std::to_string(row + 1);
+    if (id.empty() || ids.intern(id) < row) {
       refuse(
           table.place(),
           id.empty() ? "this row has no id" : fmt::format("an earlier row has the id '{}' too", id),
           "Give each row an id of its own, or name another column with `id`");
     }
-    records.push_back(graph.names.intern(data::record_name(file, id)));
-    for (std::size_t column = 0; column < header.size(); ++column) {
-      const std::string_view cell = cell_at(column);
-      read.add_cell(cell);
-      // The row numbers that pandas and R write say nothing of a record.
-      const bool is_index = column == 0 && header[0].empty() && cell_count(cell);
-      if (column == id_column || is_index || is_missing(cell)) continue;
-      const std::string text =
-          table.separator() == ';' ? with_decimal_point(cell) : std::string(cell);
-      graph.attributes.push_back(
-          {records.back(), read.predicates[column], graph.intern_literal({text, {}, {}})});
-    }
-  }
-  if (records.empty())
+    batch.ids.push_back(ids[row]);
+    for (std::size_t column = 0; column < header.size(); ++column)
+      batch.table.add_cell(cell_at(column));
+  };
+  const data::RecordTable layout = read;
+  bool has_more = true;
+  parallel_pipeline([&]() -> PipelineItem {
+    const auto batch = std::make_shared<RowBatch>(RowBatch{layout});
+    while (batch->ids.size() * header.size() < kCellsOfBatch && has_more &&
+           (has_more = table.next()))
+      read_row(*batch);
+    if (batch->ids.empty()) return {};
+    return {[&, batch] { batch->describe(header[0].empty()); },
+            [&, batch] { batch->add_to(read, graph); }};
+  });
+  if (read.rows.empty())
     refuse({input.name()}, "this table has a header and no records",
            "Check that it is the right file");
   return read;

@@ -2,13 +2,12 @@
 // that would be such a cell without its own apostrophes, so that every name reads back whole.
 #pragma once
 
-#include <algorithm>
 #include <string_view>
 
 namespace sameish::io {
 
 inline bool needs_apostrophe(std::string_view cell) {
-  cell.remove_prefix(std::min(cell.find_first_not_of('\''), cell.size()));
+  while (cell.starts_with('\'')) cell.remove_prefix(1);
   if (cell.starts_with('=')) return true;
   const bool has_sign = cell.starts_with('+') || cell.starts_with('-') || cell.starts_with('@');
   return has_sign && cell.find_first_of("(|!") != std::string_view::npos;

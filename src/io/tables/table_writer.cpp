@@ -1,6 +1,6 @@
 #include "io/tables/table_writer.hpp"
 
-#include "core/strings.hpp"
+#include "io/files/letter_scan.hpp"
 #include "io/tables/spreadsheet.hpp"
 
 namespace sameish::io {
@@ -22,14 +22,13 @@ void TableWriter::row(std::span<const std::string_view> cells) {
 }
 
 void TableWriter::cell(std::string_view text) {
-  // With no branch, so that the compiler takes many letters at once.
-  unsigned marks = 0;
-  for (const char letter : text) {
-    marks |= static_cast<unsigned>(letter == '\t') | static_cast<unsigned>(letter == '\r') |
-             static_cast<unsigned>(letter == '\n') | static_cast<unsigned>(letter == '"') |
-             static_cast<unsigned>(letter == separator_);
-  }
-  const bool quoted = marks != 0 || text.starts_with('#') || trimmed(text) != text;
+  const auto is_special = [separator = separator_](char letter) -> std::uint8_t {
+    return static_cast<int>(letter == '\t') | static_cast<int>(letter == '\r') |
+           static_cast<int>(letter == '\n') | static_cast<int>(letter == '"') |
+           static_cast<int>(letter == separator);
+  };
+  const bool quoted = has_any(text, is_special) || text.starts_with('#') || text.starts_with(' ') ||
+                      text.ends_with(' ');
   if (quoted) file_.write("\"");
   if (needs_apostrophe(text)) file_.write("'");
   for (std::size_t quote = 0; quoted && (quote = text.find('"')) != std::string_view::npos;) {

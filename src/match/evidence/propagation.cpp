@@ -187,7 +187,10 @@ std::unique_ptr<Evidence> propagation_evidence(const EvidenceInput& input) {
   if (!input.problem.aligns || !items_meet(graph)) return nullptr;
   const Surroundings near(graph);
   // One round's vectors are still held while the next one's are made.
-  require_memory(near.nodes.size() * (5 * kWidth + 2 * kProfileWidth) * sizeof(float),
+  const std::size_t vectors = near.nodes.size() * (5 * kWidth + 2 * kProfileWidth) * sizeof(float);
+  // Of the searches and the ranker beside them, as the peaks on the evaluation sets show.
+  constexpr std::size_t kBytesPerTarget = 3000;
+  require_memory(vectors + input.problem.targets * kBytesPerTarget,
                  "Give `without` propagation, or match fewer nodes with `class` or `targets`");
   return std::make_unique<PropagationEvidence>(graph, near, input.backend, input.random);
 }

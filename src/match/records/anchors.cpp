@@ -36,7 +36,7 @@ void drop_serial_numbers(const Values& values, const Block& block,
   for (const std::uint32_t number : fields) {
     const FieldValues& field = values.fields[number];
     const auto with_digits = std::ranges::count_if(
-        field.values, [](const Value& value) { return !value.codes.empty(); });
+        field.values, [](const Value& value) { return !value.codes().empty(); });
     const bool is_code =
         field.kind == FieldKind::code ||
         (field.mean_words < 1.5 && 10 * with_digits > 9 * std::ssize(field.values));
@@ -45,7 +45,7 @@ void drop_serial_numbers(const Values& values, const Block& block,
   for (const std::uint32_t suspect : suspects) {
     double twins = 0;
     double agreeing = 0;
-    for (std::size_t pair = 0; pair < block.candidates; ++pair) {
+    for (std::size_t pair = 0; pair < block.searched; ++pair) {
       const auto pattern = block.pattern(pair);
       const int level = level_in(pattern, suspect);
       if (level < 0 || !looks_like_match(pattern, others)) continue;

@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "core/parallel.hpp"
-#include "match/records/comparer.hpp"
 #include "match/records/estimate.hpp"
 #include "match/records/matcher.hpp"
 #include "match/records/review.hpp"
@@ -16,8 +15,7 @@ bool is_doubtful(const PairScorer& scorer, const Merge& merge) {
   const Prepared& prepared = scorer.prepared();
   if (ruling_on(scorer.constraints(), prepared.values, merge.a, merge.b) == Ruling::same)
     return false;
-  std::vector<Comparison> pattern;
-  compare_records(prepared.values, prepared.codes, merge.a, merge.b, pattern);
+  const auto pattern = prepared.pattern_of(merge.a, merge.b);
   const auto is_close = [](Comparison one) {
     return is_main(aspect_of(one)) && level_of(one) >= kOneEdit;
   };
@@ -111,7 +109,12 @@ class Linker {
     std::vector<float> alone(links.size());
     parallel_ranges(links.size(), 2048, [&](std::size_t begin, std::size_t end) {
       for (std::size_t at = begin; at < end; ++at) {
-        alone[at] = scorer_.score(links[at].a, links[at].b).probability;
+        const auto ends = [&](std::size_t one) {
+          return make_pair_key(links[one].a, links[one].b);
+        };
+        alone[at] = at > begin && scorer_.score_alike(ends(at - 1), ends(at))
+                        ? alone[at - 1]
+                        : scorer_.score(links[at].a, links[at].b).probability;
         links[at].implied = alone[at] < std::min(0.5F, links[at].probability);
         links[at].probability = link_probability(links[at].probability, alone[at]);
       }

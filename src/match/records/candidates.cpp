@@ -1,22 +1,15 @@
 #include "match/records/candidates.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <unordered_set>
 
-#include "core/random.hpp"
-#include "match/records/levels.hpp"
+#include "match/records/conjunction_index.hpp"
+#include "match/records/conjunctions.hpp"
 #include "match/records/rows_in_parallel.hpp"
-#include "text/grams.hpp"
 
 namespace sameish::matching::records {
 namespace {
 
-/// Of one record. Their pairs are its conjunctions, so the cost grows with the square.
-constexpr std::size_t kMostAtoms = 10;
 constexpr std::size_t kMostTitles = 2;
 
 /// The fields by how much they tell records apart.
@@ -33,82 +26,31 @@ std::vector<std::uint32_t> fields_by_information(const Values& values) {
   return fields;
 }
 
-/// What a match's value is likely to share with this one, the likeliest first.
-std::vector<std::uint64_t> atoms_of(const FieldValues& field, std::uint32_t number) {
-  const Value& value = field.values[number];
-  const std::string_view tight = value.tight;
-  const auto bucket = [](double place, int grid) {
-    return static_cast<std::uint64_t>(2 * std::llround(std::floor(place + grid / 2.0)) + grid);
-  };
-  if (field.kind == FieldKind::amount && !std::isnan(value.number)) {
-    // Two grids half a step apart: amounts within 4% share a bucket, and so do days within 8.
-    // Past the field's range the scale is linear, as in the comparison.
-    const double size = std::abs(value.number) + 1e-9;
-    const double range = field.range > 0 ? field.range : size;
-    const double place = (std::log(std::min(size, range)) + std::max(0.0, size / range - 1)) / 0.08;
-    return {bucket(place, 0), bucket(place, 1), text::hash_of(tight),
-            Random(bucket(16 * place, 0)).next()};
+/// Those of all its values in the field, added up. `row` starts empty.
+std::span<const SparseEntry> grams_in_field(const Values& values, std::uint32_t record,
+                                            std::uint32_t field, std::vector<SparseEntry>& row) {
+  const SparseMatrix& grams = values.fields[field].grams;
+  const auto entries = values.entries_of(record, field);
+  if (entries.size() == 1) return grams.row(entries[0].value);
+  std::vector<SparseEntry> all;
+  for (const Entry entry : entries)
+    std::ranges::copy(grams.row(entry.value), std::back_inserter(all));
+  std::ranges::stable_sort(all, {}, &SparseEntry::column);
+  for (const auto& [gram, weight] : all) {
+    if (row.empty() || row.back().column != gram) row.push_back({gram, 0});
+    row.back().value += weight;
   }
-  if (field.kind == FieldKind::date && !std::isnan(value.number))
-    return {text::hash_of(tight), bucket(value.number / 16, 0), bucket(value.number / 16, 1)};
-  // A phone's prefixes vary.
-  if (field.kind == FieldKind::code)
-    return {text::hash_of(tight.substr(tight.size() - std::min<std::size_t>(tight.size(), 7)))};
-  std::vector<std::uint64_t> atoms{text::hash_of(tight)};
-  if (is_quantity(field.kind)) return atoms;
-  atoms.push_back(text::hash_of(tight.substr(0, field.mean_words < 2 ? 3 : 6)) + 1);
-  if (field.mean_words >= 2) {
-    atoms.push_back(text::hash_of(tight.substr(0, 2)) + 2);
-    const auto words = field.words.row(number);
-    if (!words.empty())
-      atoms.push_back(std::ranges::max_element(words, {}, &SparseEntry::value)->column + 3);
-  }
-  return atoms;
+  return row;
+}
+
+std::span<const SparseEntry> grams_in_search(const Values& values, const SearchPlan& plan,
+                                             std::size_t search, std::uint32_t record,
+                                             std::vector<SparseEntry>& row) {
+  if (search == kByRecord) return grams_of_record(values, record, row);
+  return grams_in_field(values, record, plan.titles[search - kByTitle], row);
 }
 
 }  // namespace
-
-TermRows conjunctions_of(const Values& values, const SearchPlan& plan) {
-  const std::vector<std::uint32_t>& fields = plan.fields;
-  TermRows terms;
-  extend_rows(terms, values.size(), [&](std::size_t record, std::vector<std::uint32_t>& row) {
-    std::vector<std::pair<std::uint32_t, std::vector<std::uint64_t>>> lists;
-    for (const std::uint32_t field : fields) {
-      const auto own = values.entries_of(static_cast<std::uint32_t>(record), field);
-      if (!own.empty()) lists.emplace_back(field, atoms_of(values.fields[field], own[0].value));
-      if (lists.size() == kMostAtoms) break;
-    }
-    // Each field's first atom, then each one's second.
-    std::vector<std::pair<std::uint32_t, std::uint64_t>> atoms;
-    for (std::size_t turn = 0; turn < 4; ++turn) {
-      for (const auto& [field, list] : lists) {
-        if (turn < list.size() && atoms.size() < kMostAtoms)
-          atoms.emplace_back(field, Random(list[turn]).fork(field).next());
-      }
-    }
-    for (std::size_t i = 0; i < atoms.size(); ++i) {
-      row.push_back(first_of(atoms[i].second));
-      for (std::size_t j = 0; j < i; ++j) {
-        if (atoms[i].first != atoms[j].first)
-          row.push_back(first_of(atoms[i].second + atoms[j].second));
-      }
-    }
-    std::ranges::sort(row);
-    row.erase(std::unique(row.begin(), row.end()), row.end());
-  });
-  return terms;
-}
-
-SparseMatrix grams_by_record(const Values& values, std::uint32_t field) {
-  SparseMatrix grams = build_rows(values.size(), [&](std::size_t record, auto& entries) {
-    for (const Entry entry : values.entries_of(static_cast<std::uint32_t>(record), field)) {
-      for (const SparseEntry& gram : values.fields[field].grams.row(entry.value))
-        entries.push_back(gram);
-    }
-  });
-  combine_repeats(grams);
-  return grams;
-}
 
 SearchPlan plan_searches(const Values& values) {
   SearchPlan plan{fields_by_information(values), {}};
@@ -130,47 +72,67 @@ search::TermSearch effort_of(std::size_t search, std::size_t k) {
 }
 
 SparseMatrix own_terms_of(std::size_t search, const Values& values, const SearchPlan& plan) {
-  if (search >= kByTitle) return grams_by_record(values, plan.titles[search - kByTitle]);
-  const TermRows terms = conjunctions_of(values, plan);
-  SparseMatrix weighed;
-  extend_weighed(terms, rarity_among(terms), weighed);
-  return weighed;
-}
-
-std::vector<bool> first_of_equals(const SparseMatrix& terms,
-                                  std::span<const std::uint32_t> sources) {
-  std::vector<bool> is_first(terms.rows());
-  std::unordered_set<std::uint64_t> seen;
-  for (std::uint32_t record = 0; record < terms.rows(); ++record) {
-    const auto row = terms.row(record);
-    is_first[record] =
-        seen.insert(XXH3_64bits_withSeed(row.data(), row.size_bytes(), sources[record])).second;
+  SparseMatrix terms;
+  if (search == kByConjunction) {
+    const TermRows conjunctions = conjunctions_of(values, plan.fields);
+    extend_weighed(conjunctions, rarity_among(conjunctions), terms);
+    return terms;
   }
-  return is_first;
+  extend_rows(terms, values.size(), [&](std::size_t record, std::vector<SparseEntry>& row) {
+    const auto own = grams_in_search(values, plan, search, static_cast<std::uint32_t>(record), row);
+    if (row.empty()) row.assign(own.begin(), own.end());
+  });
+  return terms;
 }
 
-std::vector<Pair> search_candidates(const Values& values, std::span<const Quest> quests) {
-  const SearchPlan plan = plan_searches(values);
+std::vector<std::uint32_t> Quest::askers() const {
+  std::vector<std::uint32_t> records(ceil_div(queries.size(), stride));
+  for (std::uint32_t at = 0; at < records.size(); ++at) records[at] = queries.begin + at * stride;
+  return records;
+}
+
+Searches::Searches(const Values& values, SearchPlan plan, bool pooled)
+    : values_(values), plan_(std::move(plan)), pooled_(pooled) {}
+Searches::~Searches() = default;
+
+SparseRows<SparseEntry> Searches::find(const Quest& quest) {
+  search::TermSearch effort = effort_of(quest.search, quest.k);
+  effort.least = quest.least;
+  if (quest.search == kByConjunction) {
+    if (!conjunctions_)
+      conjunctions_ =
+          std::make_unique<ConjunctionIndex>(values_, plan_.fields, pooled_, effort.postings);
+    return conjunctions_->find(quest.askers(), quest.items, effort);
+  }
+  // Only the first of equal records is offered. The rest would crowd out others.
+  const Labels firsts = firsts_with_values(values_, [&](std::uint32_t number) {
+    const FieldValues& field = values_.fields[number];
+    return quest.search == kByRecord ? field.compared && !is_quantity(field.kind)
+                                     : number == plan_.titles[quest.search - kByTitle];
+  });
+  std::vector<std::uint32_t> offered;
+  for (std::uint32_t item = quest.items.begin; item < quest.items.end; ++item) {
+    if (firsts[item] == item) offered.push_back(item);
+  }
+  const auto grams = [&](std::uint32_t record, std::vector<SparseEntry>& row) {
+    return grams_in_search(values_, plan_, quest.search, record, row);
+  };
+  return search::best_by_streamed_terms(grams, quest.askers(), offered, effort);
+}
+
+std::vector<Pair> Searches::pairs_of(std::span<const Quest> quests, const OnProgress& progress) {
   std::vector<Pair> pairs;
-  // One search at a time, so that only its terms are held.
-  for (std::size_t search = 0; search < plan.searches(); ++search) {
-    const SparseMatrix own =
-        search == kByRecord ? SparseMatrix() : own_terms_of(search, values, plan);
-    const SparseMatrix& terms = search == kByRecord ? values.record_grams : own;
-    const std::vector<bool> is_first = first_of_equals(terms, values.sources);
-    for (const auto& [queries, items, k] : quests) {
-      std::vector<std::uint32_t> asking(queries.size());
-      std::iota(asking.begin(), asking.end(), queries.begin);
-      std::vector<std::uint32_t> offered;
-      for (std::uint32_t item = items.begin; item < items.end; ++item) {
-        if (is_first[item]) offered.push_back(item);
-      }
-      const auto found = search::best_by_terms(terms, asking, terms, offered, effort_of(search, k));
-      for (std::size_t i = 0; i < asking.size(); ++i) {
-        for (const std::uint32_t item : found.row(i))
-          pairs.push_back(unordered_pair(asking[i], item));
-      }
+  for (std::size_t number = 0; number < quests.size(); ++number) {
+    progress(number, quests.size());
+    const SparseRows<SparseEntry> found = find(quests[number]);
+    const std::vector<std::uint32_t> askers = quests[number].askers();
+    pairs.reserve(pairs.size() + found.entries.size());
+    for (std::size_t at = 0; at < askers.size(); ++at) {
+      for (const SparseEntry& item : found.row(at))
+        pairs.push_back(unordered_pair(askers[at], item.column));
     }
+    if (number + 1 < quests.size() && quests[number + 1].search == quests[number].search) continue;
+    if (quests[number].search == kByConjunction) conjunctions_.reset();
     sort_unique(pairs);
   }
   return pairs;

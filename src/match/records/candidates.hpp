@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
+#include "core/progress.hpp"
 #include "core/sort.hpp"
 #include "match/records/terms.hpp"
 #include "search/term_search.hpp"
@@ -35,22 +37,41 @@ SearchPlan plan_searches(const Values& values);
 
 search::TermSearch effort_of(std::size_t search, std::size_t k);
 
-/// The terms of each record. Those of `kByRecord` are `Values::record_grams`.
-TermRows conjunctions_of(const Values& values, const SearchPlan& plan);
-SparseMatrix grams_by_record(const Values& values, std::uint32_t field);
+/// The weighted terms of each record.
 SparseMatrix own_terms_of(std::size_t search, const Values& values, const SearchPlan& plan);
 
-/// Whether each record is the first of its source with its terms. The rest would crowd out others.
-std::vector<bool> first_of_equals(const SparseMatrix& terms,
-                                  std::span<const std::uint32_t> sources);
-
-/// For each of the `queries`, each search is to find about `k` of the `items`.
+/// For every `stride`th of the `queries`, one search is to find about `k` of the `items`.
 struct Quest {
+  std::size_t search = 0;
   Stretch queries;
   Stretch items;
   std::size_t k = 0;
+  std::uint32_t stride = 1;
+  float least = 0;  ///< The product of their terms that a pair must reach.
+
+  std::vector<std::uint32_t> askers() const;
 };
-/// Sorted, each with its lower record first.
-std::vector<Pair> search_candidates(const Values& values, std::span<const Quest> quests);
+
+class ConjunctionIndex;
+
+/// What a query finds does not depend on the others. The values must outlive this.
+class Searches {
+ public:
+  /// If the sources are `pooled`, a quest's items are all records, and otherwise one source's.
+  Searches(const Values& values, SearchPlan plan, bool pooled);
+  ~Searches();
+
+  const SearchPlan& plan() const { return plan_; }
+  /// For each of the quest's askers: the items with their products, the best first.
+  SparseRows<SparseEntry> find(const Quest& quest);
+  /// Sorted, each with its lower record first. The quests of one search must stand together.
+  std::vector<Pair> pairs_of(std::span<const Quest> quests, const OnProgress& progress);
+
+ private:
+  const Values& values_;
+  SearchPlan plan_;
+  bool pooled_;
+  std::unique_ptr<const ConjunctionIndex> conjunctions_;
+};
 
 }  // namespace sameish::matching::records

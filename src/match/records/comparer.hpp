@@ -17,4 +17,13 @@ Level compare_values(const FieldValues& field, std::uint32_t a, std::uint32_t b)
 void compare_records(const Values& values, const SparseRows<InnerCode>& codes, std::uint32_t a,
                      std::uint32_t b, std::vector<Comparison>& pattern);
 
+/// Of each of some pairs.
+struct Compared {
+  SparseRows<Comparison> patterns;
+  std::vector<float> likeness;  ///< `record_likeness`, if it was asked for.
+};
+/// On one thread.
+Compared compare_pairs(const Values& values, const SparseRows<InnerCode>& codes,
+                       std::span<const Pair> pairs, bool with_likeness);
+
 }  // namespace sameish::matching::records

@@ -20,7 +20,8 @@ void Constraints::set_known(std::vector<Pair> pairs, std::size_t records) {
 }
 
 bool Constraints::is_rejected(std::uint32_t a, std::uint32_t b) const {
-  return std::ranges::binary_search(rejected_groups,
+  return !rejected.empty() &&
+         std::ranges::binary_search(rejected_groups,
                                     unordered_pair(known_groups[a], known_groups[b]));
 }
 
@@ -84,7 +85,7 @@ bool agree_in(const Values& values, std::uint32_t field, std::uint32_t a, std::u
     for (const Entry second : values.entries_of(b, field)) {
       if (first == second ||
           (values.fields[field].kind == FieldKind::code &&
-           text::same_code(values.value(first).tight, values.value(second).tight)))
+           text::same_code(values.value(first).tight(), values.value(second).tight())))
         return true;
     }
   }

@@ -26,7 +26,7 @@ struct Constraints {
   /// Keeps just these known links.
   void set_known(std::vector<Pair> pairs, std::size_t records);
   bool is_known(std::uint32_t a, std::uint32_t b) const {
-    return known_groups[a] == known_groups[b];
+    return known.empty() ? a == b : known_groups[a] == known_groups[b];
   }
   bool is_rejected(std::uint32_t a, std::uint32_t b) const;
   bool are_saved(std::uint32_t a, std::uint32_t b) const {

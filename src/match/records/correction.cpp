@@ -137,8 +137,7 @@ class QuestionWriter {
 
   void add_option(std::size_t at, float freedom, std::uint32_t gone) {
     const Pair pair = block_->pairs[at];
-    const float likeness =
-        record_likeness(scorer_.prepared().values, first_of(pair), second_of(pair));
+    const float likeness = scorer_.prepared().likeness_of(*block_, at);
     const ContextValues context =
         scorer_.context_of(number_, pair, block_->pattern(at), likeness, gone);
     for (std::uint32_t feature = 0; feature < kContexts; ++feature)

@@ -41,7 +41,7 @@ std::vector<ReadCell> read_cells(std::span<const Cell> cells,
     if (format.kind == FieldKind::row_number) continue;
     const Field alone{{}, format.kind, {}, false, false};
     if (const auto value = read_value(cell, format, alone))
-      result.push_back({column, value->number, text::gram_hashes(value->words)});
+      result.push_back({column, value->number, text::gram_hashes(value->words())});
   }
   return result;
 }

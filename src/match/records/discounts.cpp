@@ -36,7 +36,7 @@ Correlations find_correlations(const Block& block, const Mixture& mixture,
   std::vector<std::size_t> strangers;
   std::vector<double> counts(aspects);
   std::vector<double> means(aspects);
-  for (std::size_t pair = block.candidates, work = 0;
+  for (std::size_t pair = block.searched, work = 0;
        pair < block.pairs.size() && work < kMostProducts; ++pair) {
     if (probabilities[pair] > 0.5) continue;
     strangers.push_back(pair);

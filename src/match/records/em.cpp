@@ -34,12 +34,16 @@ class Em {
         seen_(prepared.aspects()) {
     facts_.group_sizes.resize(groups.size());
     for (const std::uint32_t group : groups) ++facts_.group_sizes[group];
-    facts_.rarities.resize(block.pairs.size());
-    for (std::size_t at = 0; at < block.pairs.size(); ++at) {
-      add_to(seen_, block.pattern(at), block.weight_of(at));
-      facts_.rulings.push_back(
-          ruling_on(constraints, values_, first_of(block.pairs[at]), second_of(block.pairs[at])));
-    }
+    facts_.rulings.resize(block.pairs.size());
+    for_each_pair(block.pairs.size(), [&](std::size_t at) {
+      facts_.rulings[at] =
+          ruling_on(constraints, values_, first_of(block.pairs[at]), second_of(block.pairs[at]));
+    });
+    std::vector<double> weights(block.patterns.rows());
+    for (std::size_t at = 0; at < block.pairs.size(); ++at)
+      weights[block.pattern_of[at]] += block.weight_of(at);
+    for (std::size_t pattern = 0; pattern < weights.size(); ++pattern)
+      add_to(seen_, block.patterns.row(pattern), weights[pattern]);
     mixture_.identifying = identifying_fields(values_, block, seen_);
     mixture_.exclusion = exclusion;
     mixture_.penalties.resize(seen_.size());
@@ -122,25 +126,25 @@ class Em {
     Correlations correlations = find_correlations(block_, mixture_, posterior_.probabilities);
     mixture_.discounts = std::move(correlations.discounts);
     repeating_ = std::move(correlations.repeating);
-    const Rarity rarity(values_, block_, posterior_.probabilities);
-    for_each_pair(block_.pairs.size(), [&](std::size_t at) {
-      facts_.rarities[at] =
-          rarity.of(values_, first_of(block_.pairs[at]), second_of(block_.pairs[at]),
-                    block_.pattern(at), mixture_.discounts);
-    });
+    facts_.rarities = Rarity(values_, block_, posterior_.probabilities)
+                          .of_pairs(values_, block_, block_.pairs.size(), mixture_.discounts);
   }
 
   /// Of the matches and the strangers. Returns the counts of the matches.
   PairClass maximise() {
     PairClass matches{kLeastClassSize, Counts(seen_.size())};
     Counts strangers(seen_.size());
-    for (std::size_t pattern = 0; pattern < posterior_.masses.size(); ++pattern) {
-      const Posterior::Mass& mass = posterior_.masses[pattern];
-      add_to(strangers, block_.patterns.row(pattern), mass.strangers);
-      if (mass.matches < kLeastMass) continue;
-      matches.size += mass.matches;
-      add_to(matches.levels, block_.patterns.row(pattern), mass.matches);
-    }
+    parallel_for(2, [&](std::size_t of_matches) {
+      for (std::size_t pattern = 0; pattern < posterior_.masses.size(); ++pattern) {
+        const Posterior::Mass& mass = posterior_.masses[pattern];
+        if (of_matches == 0) {
+          add_to(strangers, block_.patterns.row(pattern), mass.strangers);
+        } else if (mass.matches >= kLeastMass) {
+          matches.size += mass.matches;
+          add_to(matches.levels, block_.patterns.row(pattern), mass.matches);
+        }
+      }
+    });
     // One source has one style. But a lone field has no other to show its duplicates by.
     const bool often_equal =
         !block_.across && std::ranges::count(values_.fields, true, &FieldValues::compared) > 1;

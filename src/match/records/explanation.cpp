@@ -1,11 +1,7 @@
 #include "match/records/explanation.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
-
-#include "match/records/comparer.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -49,12 +45,12 @@ FieldScore::Outcome outcome_of(Level level) {
 }
 
 /// "a", "a and b", "a, b, c and 2 more".
-std::string listed(const std::vector<std::string_view>& names) {
+void append_listed(std::span<const std::string_view> names, std::string& text) {
   const std::size_t shown = std::min(names.size(), kMostFieldsNamed);
-  std::string text;
   for (std::size_t i = 0; i < shown; ++i)
     text.append(i == 0 ? "" : i + 1 == names.size() ? " and " : ", ").append(names[i]);
-  return shown < names.size() ? fmt::format("{} and {} more", text, names.size() - shown) : text;
+  if (shown < names.size())
+    text.append(" and ").append(std::to_string(names.size() - shown)).append(" more");
 }
 
 }  // namespace
@@ -71,9 +67,9 @@ Explainer::Explainer(const PairScorer& scorer) : scorer_(scorer), prepared_(scor
 std::vector<FieldScore> Explainer::field_scores(std::uint32_t a, std::uint32_t b,
                                                 bool name_levels) const {
   const std::size_t block = prepared_.block_of(a, b);
-  thread_local std::vector<Comparison> pattern;
-  pattern.clear();
-  compare_records(prepared_.values, prepared_.codes, a, b, pattern);
+  const auto pattern = prepared_.pattern_of(a, b);
+  auto rest_of_a = prepared_.values.entries.row(a);
+  auto rest_of_b = prepared_.values.entries.row(b);
   std::vector<FieldScore> scores;
   scores.reserve(pattern.size());
   for (const Comparison comparison : pattern) {
@@ -87,7 +83,8 @@ std::vector<FieldScore> Explainer::field_scores(std::uint32_t a, std::uint32_t b
            name_levels ? level_name(kind, comparison) : ""});
     }
     if (bits_[block].empty()) continue;
-    const float rarity = scorer_.scored(block).rarity.of(prepared_.values, a, b, comparison);
+    const float rarity =
+        scorer_.scored(block).rarity.take(prepared_.values, comparison, rest_of_a, rest_of_b);
     scores.back().bits += bits_[block][comparison] +
                           bits_of(scorer_.model().mixtures[block].discounts[aspect] * rarity);
   }
@@ -103,23 +100,31 @@ Breakdown Explainer::breakdown(std::uint32_t a, std::uint32_t b) const {
 }
 
 std::string Explainer::reason(std::uint32_t a, std::uint32_t b) const {
-  std::vector<FieldScore> scores = field_scores(a, b, false);
+  const std::vector<FieldScore> scores = field_scores(a, b, false);
   const auto is_key = [&](const FieldScore& score) {
     return std::ranges::count(prepared_.constraints.keys, score.field) > 0;
   };
-  std::ranges::stable_sort(scores, std::greater{}, [&](const FieldScore& score) {
-    return std::pair(is_key(score), std::abs(score.bits));
-  });
-  std::string reason;
-  for (const auto& [outcome, word] : {std::pair(FieldScore::Outcome::same, "same"),
-                                      std::pair(FieldScore::Outcome::similar, "similar"),
-                                      std::pair(FieldScore::Outcome::different, "different")}) {
-    std::vector<std::string_view> names;
-    for (const FieldScore& score : scores) {
+  thread_local std::vector<Pair> order;
+  thread_local std::vector<std::string_view> names;
+  thread_local std::string reason;
+  order.clear();
+  for (std::uint32_t at = 0; at < scores.size(); ++at) {
+    // The top bit is free, and puts the user's keys first.
+    const std::uint32_t rank = falling_key(std::abs(scores[at].bits));
+    order.push_back(make_pair_key(is_key(scores[at]) ? rank : rank | 1U << 31, at));
+  }
+  std::ranges::sort(order);
+  reason.clear();
+  for (const auto& [outcome, word] : {std::pair(FieldScore::Outcome::same, "same "),
+                                      std::pair(FieldScore::Outcome::similar, "similar "),
+                                      std::pair(FieldScore::Outcome::different, "different ")}) {
+    names.clear();
+    for (const Pair key : order) {
+      const FieldScore& score = scores[second_of(key)];
       if (score.outcome == outcome) names.push_back(prepared_.schema.fields[score.field].name);
     }
     if (!names.empty())
-      reason += fmt::format("{}{} {}", reason.empty() ? "" : "; ", word, listed(names));
+      append_listed(names, reason.append(reason.empty() ? "" : "; ").append(word));
   }
   return reason.empty() ? "no field in common" : reason;
 }

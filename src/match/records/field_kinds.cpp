@@ -87,7 +87,9 @@ FieldKind kind_of(std::span<const std::string_view> values, text::DecimalMark ma
 }
 
 Value quantity(double number, const std::string& spelling) {
-  return {.words = spelling, .tight = spelling, .codes = {}, .number = number};
+  Value value(spelling, spelling, {});
+  value.number = number;
+  return value;
 }
 
 std::optional<Value> date_value(text::Date date, const Field& field) {
@@ -116,7 +118,9 @@ std::vector<bool> find_row_numbers(const Records& records) {
     if (counter.numbers.empty()) counter.prefix = cell.substr(0, start);
     const char* const end = cell.data() + cell.size();
     const auto parsed = std::from_chars(cell.data() + start, end, counter.numbers.emplace_back());
-    counter.counts = parsed.ec == std::errc() && cell.substr(0, start) == counter.prefix;
+    counter.counts =
+        parsed.ec == std::errc() && cell.substr(0, start) == counter.prefix &&
+        (records.columns[column].is_id || counter.numbers.back() <= 2 * records.sources.size());
   }
   std::vector<bool> result;
   for (std::size_t column = 0; column < counters.size(); ++column) {
@@ -171,13 +175,12 @@ std::optional<Value> read_value(std::string_view cell, const ColumnFormat& forma
       return quantity(*amount, fmt::format("{}", *amount));
   }
   if (text::is_garbled(cell)) return std::nullopt;
-  Value value;
-  value.words = text::plain_text(cell);
-  if (text::is_placeholder(value.words)) return std::nullopt;
-  if (field.kind == FieldKind::code) value.words = text::code_of(cell);
-  value.tight = text::without_spaces(value.words);
-  if (field.kind == FieldKind::text) {
-    value.codes = text::codes_inside(cell);
+  std::string words = text::plain_text(cell);
+  if (text::is_placeholder(words)) return std::nullopt;
+  if (field.kind == FieldKind::code) words = text::code_of(cell);
+  const bool is_text = field.kind == FieldKind::text;
+  Value value(words, text::without_spaces(words), is_text ? text::codes_inside(cell) : "");
+  if (is_text) {
     value.typed_words = static_cast<std::uint16_t>(split(cell, ' ').size());
     value.is_list = cell.find('&') == cell.npos && cell.find_first_of(";|") != cell.npos;
   }

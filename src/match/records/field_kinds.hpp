@@ -1,7 +1,6 @@
 // Tells what a column holds from its values, and reads a cell as that.
 #pragma once
 
-#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "match/records/schema.hpp"
+#include "match/records/value.hpp"
 
 namespace sameish::matching::records {
 
@@ -20,15 +20,6 @@ void settle_format(std::span<const std::string_view> sample, ColumnFormat& forma
 
 /// The kind as which two columns can be compared.
 FieldKind common_kind(FieldKind a, FieldKind b);
-
-struct Value {
-  std::string words;  ///< As `text::plain_text` gives them.
-  std::string tight;  ///< Without spaces. Values are the same if these are.
-  std::string codes;  ///< Of text: as `text::codes_inside` gives them.
-  double number = std::numeric_limits<double>::quiet_NaN();  ///< Of a date, its days.
-  std::uint16_t typed_words = 1;                             ///< Between spaces, as it was given.
-  bool is_list = false;  ///< Whether semicolons or bars divide it.
-};
 
 /// Nothing for a placeholder or garbled text. What is not of the field's kind is read as text.
 std::optional<Value> read_value(std::string_view cell, const ColumnFormat& format,

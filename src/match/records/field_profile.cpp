@@ -4,12 +4,12 @@
 #include <cmath>
 #include <numeric>
 #include <tuple>
-#include <unordered_map>
-#include <unordered_set>
 
-#include "core/random.hpp"
+#include "core/parallel.hpp"
 #include "core/statistics.hpp"
 #include "core/strings.hpp"
+#include "match/records/terms.hpp"
+#include "text/grams.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -29,22 +29,18 @@ constexpr double kMostEqualsByChance = 0.05;
 /// entered a thousand times does not make its name a common one.
 double count_distinct_records(Values& values) {
   for (FieldValues& field : values.fields) field.counts.assign(field.values.size(), 0);
-  std::unordered_set<std::uint64_t> seen;
+  double records = 0;
   for (std::uint32_t record = 0; record < values.size(); ++record) {
+    if (values.originals[record] != record) continue;
+    ++records;
     const auto row = values.entries.row(record);
-    Random hash(values.sources[record]);
-    for (const auto& [field, value] : row) {
-      if (values.fields[field].kind != FieldKind::row_number)
-        hash = hash.fork(make_pair_key(field, value));
-    }
-    const bool is_new = seen.insert(hash.next()).second;
-    for (std::size_t at = 0; at < row.size() && is_new; ++at) {
+    for (std::size_t at = 0; at < row.size(); ++at) {
       FieldValues& field = values.fields[row[at].field];
       ++field.counts[row[at].value];
       if (at == 0 || row[at - 1].field != row[at].field) ++field.fill;
     }
   }
-  return static_cast<double>(seen.size());
+  return records;
 }
 
 bool varies(const FieldValues& field) {
@@ -77,20 +73,22 @@ bool holds_lists(const FieldValues& field) {
 bool holds_names(const FieldValues& field) {
   // Digits that are no code are measures in several spellings, such as 3:20 and 200.
   const auto is_digits = [](const Value& value) {
-    return value.tight.find_first_not_of("0123456789") == std::string::npos;
+    return value.tight().find_first_not_of("0123456789") == std::string::npos;
   };
   if (2 * std::ranges::count_if(field.values, is_digits) > std::ssize(field.values)) return false;
-  std::unordered_map<std::string_view, double> sharers;
+  SparseRows<std::uint32_t> words;
   for (const Value& value : field.values) {
-    for (const std::string_view word : split(value.words, ' ')) ++sharers[word];
+    for (const std::string_view word : split(value.words(), ' '))
+      words.entries.push_back(text::hash_of(word));
+    words.end_row();
   }
-  std::vector<double> rarest;
-  std::vector<double> lengths;
-  for (const Value& value : field.values) {
-    rarest.push_back(static_cast<double>(field.values.size()));
-    for (const std::string_view word : split(value.words, ' '))
-      rarest.back() = std::min(rarest.back(), sharers[word]);
-    lengths.push_back(static_cast<double>(value.tight.size()));
+  const TermTable sharers = count_terms(words);
+  std::vector<double> rarest(words.rows(), static_cast<double>(words.rows()));
+  std::vector<double> lengths(words.rows());
+  for (std::size_t value = 0; value < words.rows(); ++value) {
+    for (const std::uint32_t word : words.row(value))
+      rarest[value] = std::min<double>(rarest[value], sharers.of(word));
+    lengths[value] = static_cast<double>(field.values[value].tight().size());
   }
   return median(rarest) <= kMostSharersOfRarestWord && median(lengths) > kAbbreviation;
 }
@@ -137,11 +135,11 @@ void profile_fields(Values& values) {
   std::vector<FieldValues>& fields = values.fields;
   const double records = count_distinct_records(values);
   const bool any_varies = std::ranges::any_of(fields, varies);
-  double fullest = 0;
-  for (FieldValues& field : fields) {
+  parallel_for(fields.size(), [&](std::size_t number) {
+    FieldValues& field = fields[number];
     field.compared =
         any_varies ? varies(field) : field.kind != FieldKind::row_number && !field.values.empty();
-    if (!field.compared) continue;
+    if (!field.compared) return;
     field.fill /= records;
     measure(field);
     // In a few dozen records, two copies of each already collide more than a name should.
@@ -149,6 +147,9 @@ void profile_fields(Values& values) {
     field.identifying = field.kind == FieldKind::code ||
                         (field.kind == FieldKind::text && field.collisions < allowed &&
                          !holds_lists(field) && holds_names(field));
+  });
+  double fullest = 0;
+  for (const FieldValues& field : fields) {
     if (field.identifying && field.kind == FieldKind::text) fullest = std::max(fullest, field.fill);
   }
   for (FieldValues& field : fields)

@@ -15,11 +15,10 @@ constexpr std::size_t kShortestInside = 4;
 bool has_code(const Values& values, const SparseRows<InnerCode>& codes, std::uint32_t record,
               const InnerCode& code) {
   if (std::ranges::count(codes.row(record), code.hash, &InnerCode::hash) > 0) return true;
-  if (code.text.size() < kShortestInside)
-    return std::ranges::binary_search(values.record_words.row(record), code.hash);
+  if (code.text.size() < kShortestInside) return values.has_word(record, code.hash);
   return std::ranges::any_of(values.entries.row(record), [&](Entry entry) {
     return values.fields[entry.field].compared &&
-           values.value(entry).tight.find(code.text) != std::string::npos;
+           values.value(entry).tight().find(code.text) != std::string::npos;
   });
 }
 
@@ -31,7 +30,7 @@ SparseRows<InnerCode> find_inner_codes(const Values& values) {
     for (const Entry entry : values.entries.row(record)) {
       const FieldValues& field = values.fields[entry.field];
       if (!field.identifying || !is_wordy(field)) continue;
-      for (const std::string_view code : split(values.value(entry).codes, ' '))
+      for (const std::string_view code : split(values.value(entry).codes(), ' '))
         codes.entries.push_back({code, text::hash_of(code)});
     }
     codes.end_row();

@@ -34,10 +34,10 @@ Pair numbered(const PairScorer& scorer, std::uint32_t a, std::uint32_t b) {
 
 }  // namespace
 
-Dataset::Dataset(const Records& records, Schema schema, const Guidance& guidance,
+Dataset::Dataset(Records records, Schema schema, const Guidance& guidance, const Effort& effort,
                  const OnProgress& progress)
-    : prepared_(
-          std::make_unique<Prepared>(prepare(records, std::move(schema), guidance, progress))) {}
+    : prepared_(std::make_unique<Prepared>(
+          prepare(std::move(records), std::move(schema), guidance, effort, progress))) {}
 Dataset::Dataset(Dataset&&) noexcept = default;
 Dataset& Dataset::operator=(Dataset&&) noexcept = default;
 Dataset::~Dataset() = default;
@@ -91,6 +91,14 @@ Breakdown Scorer::breakdown(std::uint32_t a, std::uint32_t b) const {
 std::string Scorer::reason(std::uint32_t a, std::uint32_t b) const {
   const Pair pair = numbered(*pairs_, a, b);
   return explainer_->reason(first_of(pair), second_of(pair));
+}
+
+bool Scorer::are_alike(Pair first, Pair second) const {
+  const auto original = [&](Pair pair) {
+    return pairs_->prepared().values.original_of(
+        numbered(*pairs_, first_of(pair), second_of(pair)));
+  };
+  return original(first) == original(second);
 }
 
 std::vector<FieldWeight> Scorer::field_weights() const { return explainer_->field_weights(); }

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "core/progress.hpp"
+#include "match/records/effort.hpp"
 #include "match/records/input.hpp"
 #include "match/records/linkage.hpp"
 #include "match/records/model.hpp"
@@ -30,7 +31,7 @@ class Explainer;
 class Dataset {
  public:
   /// To apply a model that was fitted to other records, pass its schema.
-  Dataset(const Records& records, Schema schema, const Guidance& guidance,
+  Dataset(Records records, Schema schema, const Guidance& guidance, const Effort& effort = {},
           const OnProgress& progress = ignore_progress);
   Dataset(Dataset&&) noexcept;
   Dataset& operator=(Dataset&&) noexcept;
@@ -61,6 +62,8 @@ class Scorer {
   Breakdown breakdown(std::uint32_t a, std::uint32_t b) const;
   /// As in "same surname and born; similar street; different first name".
   std::string reason(std::uint32_t a, std::uint32_t b) const;
+  /// Whether two pairs have the same values, and so the same reason.
+  bool are_alike(Pair first, Pair second) const;
   /// One for each field of the schema.
   std::vector<FieldWeight> field_weights() const;
   /// Of each source: the share of its records that are taken to have a duplicate in it.

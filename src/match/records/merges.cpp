@@ -107,11 +107,8 @@ class Component {
   Component(const PairScorer& scorer, Clusters& clusters) : scorer_(scorer), clusters_(clusters) {}
 
   void merge(std::span<const Merge> edges, std::span<const Pair> late, std::vector<Merge>& merges) {
-    for (const Merge& edge : edges) {
-      waiting_.push({edge.probability, make_pair_key(edge.a, edge.b), 2});
-      if (edge.probability != kByKey)
-        probabilities_[make_pair_key(edge.a, edge.b)] = edge.probability;
-    }
+    for (const Merge& edge : edges)
+      waiting_.emplace(edge.probability, make_pair_key(edge.a, edge.b), 2);
     merge_down_to(kKnownAfter, merges);
     for (const Pair pair : late) {
       if (clusters_.root(first_of(pair)) != clusters_.root(second_of(pair)))
@@ -148,6 +145,9 @@ class Component {
   float average(std::span<const std::uint32_t> a, std::span<const std::uint32_t> b) {
     return cohesion(a, b, [&](std::uint32_t one, std::uint32_t other) {
       const Pair pair = unordered_pair(one, other);
+      const std::size_t block = scorer_.prepared().block_of(first_of(pair), second_of(pair));
+      if (const auto place = scorer_.prepared().blocks[block].find(pair))
+        return scorer_.scored(block).probabilities[*place];
       const auto [known, is_new] = probabilities_.try_emplace(pair);
       if (is_new) known->second = scorer_.score(first_of(pair), second_of(pair)).probability;
       return known->second;
@@ -158,7 +158,7 @@ class Component {
   Clusters& clusters_;
   /// A probability, the pair that called for it, and how many records it was worked out over.
   std::priority_queue<std::tuple<float, Pair, std::size_t>> waiting_;
-  std::unordered_map<Pair, float> probabilities_;
+  std::unordered_map<Pair, float> probabilities_;  ///< Of pairs that are no candidates.
   std::unordered_map<Pair, std::size_t> weighed_sizes_;
 };
 
@@ -255,9 +255,10 @@ std::vector<Merge> find_merges(const PairScorer& scorer, double least) {
   Clusters clusters(scorer, early);
   std::vector<std::vector<Merge>> parts(ceil_div(labels.size(), kGrain));
   parallel_ranges(labels.size(), kGrain, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t component = begin; component < end; ++component)
+    for (std::size_t component = begin; component < end; ++component) {
       Component(scorer, clusters)
           .merge(by_component.row(component), late.row(component), parts[begin / kGrain]);
+    }
   });
   std::vector<Merge> merges = joined_rows(parts).entries;
   std::ranges::stable_sort(merges, std::greater{}, &Merge::probability);
@@ -280,18 +281,23 @@ std::vector<Merge> find_merges(const PairScorer& scorer, double least) {
 Labels replay(const Constraints& constraints, std::span<const Merge> merges,
               FunctionRef<void(const Merge&, Members, Members)> visit) {
   Labels labels = constraints.starting_groups();
-  std::vector<std::vector<std::uint32_t>> members(labels.size());
-  for (std::uint32_t record = 0; record < labels.size(); ++record)
-    members[labels[record]].push_back(record);
+  const SparseRows<std::uint32_t> at_start = members_by_label(labels);
+  std::vector<std::vector<std::uint32_t>> grown(at_start.rows());
+  const auto members = [&](std::uint32_t cluster) {
+    return grown[cluster].empty() ? at_start.row(cluster) : Members(grown[cluster]);
+  };
   for (const Merge& merge : merges) {
     std::uint32_t kept = labels[merge.a];
     std::uint32_t gone = labels[merge.b];
-    visit(merge, members[kept], members[gone]);
-    if (members[kept].size() < members[gone].size()) std::swap(kept, gone);
-    for (const std::uint32_t record : std::exchange(members[gone], {})) {
+    visit(merge, members(kept), members(gone));
+    if (members(kept).size() < members(gone).size()) std::swap(kept, gone);
+    if (grown[kept].empty())
+      grown[kept].assign(at_start.row(kept).begin(), at_start.row(kept).end());
+    for (const std::uint32_t record : members(gone)) {
       labels[record] = kept;
-      members[kept].push_back(record);
+      grown[kept].push_back(record);
     }
+    grown[gone] = std::vector<std::uint32_t>();
   }
   return renumbered(labels);
 }

@@ -1,7 +1,8 @@
 #include "match/records/mixture.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+
+#include "core/prefetch.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -13,14 +14,14 @@ constexpr double kMostRarity = 3;
 
 /// `things` has, for each value, how many things hold it. Returns how many hold a usual one.
 double turn_into_rarities(const FieldValues& field, std::vector<float>& things) {
-  std::unordered_map<std::uint32_t, float> things_by_word;
+  TermTable things_by_word;
   double sum = 0;
   double squares = 0;
   for (std::size_t value = 0; value < things.size(); ++value) {
     if (things[value] == 0) continue;
     if (has_parts(field)) {
       for (const SparseEntry& word : field.words.row(value))
-        things_by_word[word.column] += things[value];
+        things_by_word.add(word.column, things[value]);
     }
     // One of them is the pair's own.
     things[value] = std::max(things[value] - 1, 1.0F);
@@ -31,7 +32,7 @@ double turn_into_rarities(const FieldValues& field, std::vector<float>& things) 
     if (things[value] == 0) continue;
     // "John" alone is a rare full name, but it may be what is left of any John's.
     if (has_parts(field) && field.words.row(value).size() == 1)
-      things[value] = std::max(things[value], things_by_word[field.words.row(value)[0].column]);
+      things[value] = std::max(things[value], things_by_word.of(field.words.row(value)[0].column));
     things[value] = rarity_of(things[value], squares / sum);
   }
   return sum > 0 ? squares / sum : 1;
@@ -88,6 +89,7 @@ ClassOdds MixtureWeights::odds_of(std::span<const Comparison> pattern,
 Rarity::Rarity(const Values& values, const Block& block, std::span<const float> probabilities) {
   std::vector<float> copies(values.size(), 1);
   for (std::size_t i = 0; i < probabilities.size(); ++i) {
+    if (probabilities[i] == 0) continue;
     const auto expected = static_cast<float>(probabilities[i] * block.weight_of(i));
     copies[first_of(block.pairs[i])] += expected;
     copies[second_of(block.pairs[i])] += expected;
@@ -102,18 +104,21 @@ Rarity::Rarity(const Values& values, const Block& block, std::span<const float> 
   count(block.first);
   if (block.second != block.first) count(block.second);
   things_ = by_value_;
-  for (std::size_t field = 0; field < by_value_.size(); ++field)
-    usual_.push_back(turn_into_rarities(values.fields[field], by_value_[field]));
+  usual_.resize(by_value_.size());
+  parallel_for(usual_.size(), [&](std::size_t field) {
+    usual_[field] = turn_into_rarities(values.fields[field], by_value_[field]);
+  });
 }
 
-float Rarity::of(const Values& values, std::uint32_t a, std::uint32_t b,
-                 Comparison comparison) const {
+float Rarity::take(const Values& values, Comparison comparison, std::span<const Entry>& rest_of_a,
+                   std::span<const Entry>& rest_of_b) const {
   if (level_of(comparison) < kSimilar) return 0;
   const std::uint32_t field = field_of(aspect_of(comparison));
   if (level_of(comparison) != kExact && values.fields[field].kind != FieldKind::text) return 0;
-  const auto of_a = values.entries_of(a, field);
-  const auto of_b = values.entries_of(b, field);
+  const auto of_a = take_field(rest_of_a, field);
   if (of_a.empty()) return 0;
+  if (level_of(comparison) == kExact && of_a.size() == 1) return by_value_[field][of_a[0].value];
+  const auto of_b = take_field(rest_of_b, field);
   // Of two near values, the commoner is the one that was meant.
   const auto rarest = [&](std::span<const Entry> entries) {
     float most = kImpossible;
@@ -127,11 +132,30 @@ float Rarity::of(const Values& values, std::uint32_t a, std::uint32_t b,
          (kOneEdit - kSimilar + 1);
 }
 
+std::vector<float> Rarity::of_pairs(const Values& values, const Block& block, std::size_t count,
+                                    std::span<const double> discounts) const {
+  constexpr std::size_t kAhead = 6;
+  std::vector<float> rarities(count);
+  for_each_pair(count, [&](std::size_t at) {
+    if (at + 2 * kAhead < count) {
+      prefetch(&values.entries.offsets[second_of(block.pairs[at + 2 * kAhead])]);
+      prefetch(&block.patterns.offsets[block.pattern_of[at + 2 * kAhead]]);
+      prefetch(values.entries.row(second_of(block.pairs[at + kAhead])).data());
+      prefetch(block.pattern(at + kAhead).data());
+    }
+    rarities[at] = of(values, first_of(block.pairs[at]), second_of(block.pairs[at]),
+                      block.pattern(at), discounts);
+  });
+  return rarities;
+}
+
 float Rarity::of(const Values& values, std::uint32_t a, std::uint32_t b,
                  std::span<const Comparison> pattern, std::span<const double> discounts) const {
+  auto rest_of_a = values.entries.row(a);
+  auto rest_of_b = values.entries.row(b);
   double sum = 0;
   for (const Comparison comparison : pattern)
-    sum += discounts[aspect_of(comparison)] * of(values, a, b, comparison);
+    sum += discounts[aspect_of(comparison)] * take(values, comparison, rest_of_a, rest_of_b);
   return static_cast<float>(sum);
 }
 

@@ -99,11 +99,16 @@ class Rarity {
   const std::vector<std::vector<float>>& things() const { return things_; }
   const std::vector<double>& usual() const { return usual_; }
 
-  /// The log of how much rarer than usual the value is that a comparison rests on.
-  float of(const Values& values, std::uint32_t a, std::uint32_t b, Comparison comparison) const;
+  /// The log of how much rarer than usual the value is that a comparison rests on. It takes the
+  /// two records' entries off as far as it reads, so comparisons must come in their order.
+  float take(const Values& values, Comparison comparison, std::span<const Entry>& rest_of_a,
+             std::span<const Entry>& rest_of_b) const;
   /// The sum of those over a pattern, each with its aspect's discount.
   float of(const Values& values, std::uint32_t a, std::uint32_t b,
            std::span<const Comparison> pattern, std::span<const double> discounts) const;
+  /// That sum for each of a block's first `count` pairs.
+  std::vector<float> of_pairs(const Values& values, const Block& block, std::size_t count,
+                              std::span<const double> discounts) const;
 
  private:
   std::vector<std::vector<float>> by_value_;  ///< Of each field.

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "core/disjoint_sets.hpp"
-#include "match/records/comparer.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -107,12 +106,12 @@ void PairScorer::score_block(std::size_t number, const RarityOfBlock& rarity_of_
   scored.rarity =
       rarity_of_block ? rarity_of_block(number, guess) : Rarity(prepared_.values, block, guess);
   if (competes(mixture) && !prepared_.pooled) find_closest(number);
+  const std::vector<float> rarities =
+      scored.rarity.of_pairs(prepared_.values, block, block.candidates, mixture.discounts);
   for_each_pair(block.candidates, [&](std::size_t at) {
-    const float rarity =
-        scored.rarity.of(prepared_.values, first_of(block.pairs[at]), second_of(block.pairs[at]),
-                         block.pattern(at), mixture.discounts);
-    const ContextValues context = context_of(number, block.pairs[at], odds[block.pattern_of[at]],
-                                             rarity, block.likeness[at], kNone);
+    const ContextValues context =
+        context_of(number, block.pairs[at], odds[block.pattern_of[at]], rarities[at],
+                   needs_likeness(number) ? prepared_.likeness_of(block, at) : 0, kNone);
     scored.mixture_odds[at] = context[kMixtureOdds];
     scored.log_odds[at] = corrected(number, block.pattern(at), context);
   });
@@ -218,26 +217,32 @@ float PairScorer::corrected(std::size_t block, std::span<const Comparison> patte
                     kCertain / 2);
 }
 
+bool PairScorer::needs_likeness(std::size_t block) const {
+  const Correction& correction = prepared_.blocks[block].across ? model_.across : model_.inside;
+  return !blocks_[block].closest.empty() || correction.by_context[kLikeness] != 0;
+}
+
+bool PairScorer::score_alike(Pair first, Pair second) const {
+  const Values& values = prepared_.values;
+  const auto standing = [&](Pair pair) {
+    return std::tuple(groups_[first_of(pair)], groups_[second_of(pair)],
+                      ruling_on(constraints_, values, first_of(pair), second_of(pair)));
+  };
+  return values.original_of(first) == values.original_of(second) &&
+         standing(first) == standing(second);
+}
+
 PairScorer::Score PairScorer::score(std::uint32_t a, std::uint32_t b) const {
   const std::size_t number = prepared_.block_of(a, b);
   const Block& block = prepared_.blocks[number];
   const ScoredBlock& scored = blocks_[number];
-  const auto candidates = std::span(block.pairs).first(block.candidates);
   const Pair pair = make_pair_key(a, b);
-  if (const auto at = std::ranges::lower_bound(candidates, pair);
-      at != candidates.end() && *at == pair && !model_.mixtures[number].discounts.empty()) {
-    const auto place = static_cast<std::size_t>(at - candidates.begin());
-    return {scored.log_odds[place], scored.probabilities[place]};
-  }
   float log_odds = -kCertain / 2;
   if (!model_.mixtures[number].discounts.empty()) {
-    thread_local std::vector<Comparison> pattern;
-    pattern.clear();
-    compare_records(prepared_.values, prepared_.codes, a, b, pattern);
-    const bool needs_likeness =
-        !scored.closest.empty() ||
-        (block.across ? model_.across : model_.inside).by_context[kLikeness] != 0;
-    const float likeness = needs_likeness ? record_likeness(prepared_.values, a, b) : 0;
+    if (const auto place = block.find(pair))
+      return {scored.log_odds[*place], scored.probabilities[*place]};
+    const auto pattern = prepared_.pattern_of(a, b);
+    const float likeness = needs_likeness(number) ? record_likeness(prepared_.values, a, b) : 0;
     log_odds = corrected(number, pattern, context_of(number, pair, pattern, likeness));
   }
   const Ruling ruling = ruling_on(constraints_, prepared_.values, a, b);

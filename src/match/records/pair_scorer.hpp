@@ -41,6 +41,8 @@ class PairScorer {
     float probability = 0;
   };
   Score score(std::uint32_t a, std::uint32_t b) const;
+  /// Whether two pairs are of equal rows, and so need be scored only once.
+  bool score_alike(Pair first, Pair second) const;
 
   struct ScoredBlock {
     MixtureWeights weights;
@@ -69,6 +71,7 @@ class PairScorer {
 
  private:
   void score_block(std::size_t number, const RarityOfBlock& rarity_of_block);
+  bool needs_likeness(std::size_t block) const;
   void find_closest(std::size_t number);
   void compete(std::size_t number, std::span<const float> log_odds);
   ContextValues context_of(std::size_t block, Pair pair, ClassOdds odds, float rarity,

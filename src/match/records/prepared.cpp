@@ -1,12 +1,13 @@
 #include "match/records/prepared.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <memory>
+#include <numeric>
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "data/name_table.hpp"
-#include "match/records/comparer.hpp"
+#include "match/records/elsewhere.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -30,45 +31,22 @@ std::vector<Stretch> stretches_of(std::span<const std::uint32_t> sources, std::s
   return stretches;
 }
 
-void lay_out_blocks(Prepared& prepared, std::size_t source_count) {
-  prepared.sources = stretches_of(prepared.values.sources, source_count);
-  prepared.pooled = is_pooled(source_count);
-  const std::vector<Stretch>& sources = prepared.sources;
-  const Stretch all{0, prepared.values.size()};
-  prepared.blocks.assign(block_count(source_count), {});
-  for (std::size_t t = 0; t < sources.size(); ++t) {
-    for (std::size_t s = 0; s <= t; ++s) {
-      Block& block = prepared.blocks[prepared.pooled ? s != t : t * (t + 1) / 2 + s];
-      block.first = prepared.pooled ? all : sources[s];
-      block.second = prepared.pooled ? all : sources[t];
-      block.across = s != t;
-      const double a = sources[s].size();
-      const double b = sources[t].size();
-      if (block.across || prepared.duplicates != false)
-        block.all_pairs += block.across ? a * b : a * (a - 1) / 2;
-      block.smaller_side += std::min(a, b);
-      block.greater_side += std::max(a, b);
+/// Of each block. One that is to have no pairs gets none.
+SparseRows<Pair> by_block(const Prepared& prepared, std::span<const Pair> pairs) {
+  return group_by_row<Pair>(prepared.blocks.size(), [&](auto add) {
+    for (const Pair pair : pairs) {
+      const std::size_t block =
+          prepared.blocks.size() == 1 ? 0 : prepared.block_of(first_of(pair), second_of(pair));
+      if (prepared.blocks[block].all_pairs > 0) add(block, pair);
     }
-  }
+  });
 }
 
-std::vector<Pair> find_candidates(const Prepared& prepared) {
-  std::vector<Quest> quests;
-  for (const Block& block : prepared.blocks) {
-    if (prepared.pooled ? block.across : block.all_pairs == 0) continue;
-    const std::size_t k = neighbours_wanted(prepared.sources.size(), block.across);
-    quests.push_back({block.first, block.second, k});
-    if (block.across) quests.push_back({block.second, block.first, k});
-  }
-  return search_candidates(prepared.values, quests);
-}
-
-void add_to_blocks(Prepared& prepared, std::span<const Pair> pairs) {
-  for (const Pair pair : pairs) {
-    Block& block = prepared.blocks[prepared.block_of(first_of(pair), second_of(pair))];
-    if (block.all_pairs > 0) block.pairs.push_back(pair);
-  }
-  for (Block& block : prepared.blocks) block.candidates = block.pairs.size();
+void end_candidates(Block& block) {
+  block.candidates = block.searched = block.pairs.size();
+  block.starts.assign(block.first.size() + 1, 0);
+  for (const Pair pair : block.pairs) ++block.starts[first_of(pair) - block.first.begin + 1];
+  std::partial_sum(block.starts.begin(), block.starts.end(), block.starts.begin());
 }
 
 void add_sample(const Prepared& prepared, Block& block) {
@@ -80,49 +58,51 @@ void add_sample(const Prepared& prepared, Block& block) {
   };
   const std::vector<std::uint32_t>& sources = prepared.values.sources;
   const auto draws = static_cast<std::size_t>(std::min<double>(kRandomPairs, 8 * block.all_pairs));
+  const auto dropped = std::span(block.pairs).subspan(block.candidates);
   std::vector<Pair> sample;
   for (std::size_t i = 0; i < draws; ++i) {
     const std::uint32_t a = draw(block.first);
     const std::uint32_t b = draw(block.across ? block.second : prepared.sources[sources[a]]);
-    if (a != b && (sources[a] != sources[b]) == block.across &&
-        !std::ranges::binary_search(block.pairs, unordered_pair(a, b)))
+    if (a != b && (sources[a] != sources[b]) == block.across && !block.find(unordered_pair(a, b)) &&
+        !std::ranges::binary_search(dropped, unordered_pair(a, b)))
       sample.push_back(unordered_pair(a, b));
   }
   sort_unique(sample);
-  block.pairs.insert(block.pairs.end(), sample.begin(), sample.end());
-  block.sample_weight = (block.all_pairs - static_cast<double>(block.candidates)) /
+  const double found = static_cast<double>(block.candidates) +
+                       block.dropped_weight * static_cast<double>(dropped.size());
+  block.sample_weight = std::max(0.0, block.all_pairs - found) /
                         static_cast<double>(std::max<std::size_t>(1, sample.size()));
+  block.pairs.insert(block.pairs.end(), sample.begin(), sample.end());
 }
 
-void compare_pairs(const Prepared& prepared, Block& block, FunctionRef<void(std::size_t)> report) {
-  constexpr std::size_t kGrain = 1024;
-  constexpr std::size_t kBatch = 128 * kGrain;
-  data::NameTable distinct;
-  block.likeness.resize(block.candidates);
-  for (std::size_t start = 0; start < block.pairs.size(); start += kBatch) {
-    const std::size_t count = std::min(kBatch, block.pairs.size() - start);
-    std::vector<SparseRows<Comparison>> parts(ceil_div(count, kGrain));
-    parallel_ranges(count, kGrain, [&](std::size_t begin, std::size_t end) {
-      SparseRows<Comparison>& part = parts[begin / kGrain];
-      for (std::size_t at = start + begin; at < start + end; ++at) {
-        const std::uint32_t a = first_of(block.pairs[at]);
-        const std::uint32_t b = second_of(block.pairs[at]);
-        compare_records(prepared.values, prepared.codes, a, b, part.entries);
-        part.end_row();
-        if (at < block.candidates) block.likeness[at] = record_likeness(prepared.values, a, b);
-      }
+/// Takes the comparisons of the block's next pairs. `distinct` numbers its patterns.
+void add_compared(const Compared& compared, data::NameTable& distinct, Block& block) {
+  for (std::size_t at = 0; at < compared.patterns.rows(); ++at) {
+    const auto pattern = compared.patterns.row(at);
+    block.pattern_of.push_back(
+        distinct.intern({reinterpret_cast<const char*>(pattern.data()), pattern.size_bytes()}));
+    if (block.pattern_of.back() < block.patterns.rows()) continue;
+    block.patterns.entries.insert(block.patterns.entries.end(), pattern.begin(), pattern.end());
+    block.patterns.end_row();
+  }
+  block.likeness.insert(block.likeness.end(), compared.likeness.begin(), compared.likeness.end());
+}
+
+void compare_here(const Prepared& prepared, bool with_likeness,
+                  FunctionRef<void(std::size_t, const Compared&)> take) {
+  constexpr std::size_t kGrain = 2048;
+  for (std::size_t block = 0; block < prepared.blocks.size(); ++block) {
+    std::span rest(prepared.blocks[block].pairs);
+    parallel_pipeline([&]() -> PipelineItem {
+      if (rest.empty()) return {};
+      const auto some = rest.first(std::min(kGrain, rest.size()));
+      rest = rest.subspan(some.size());
+      const auto made = std::make_shared<Compared>();
+      return {[&, some, made] {
+                *made = compare_pairs(prepared.values, prepared.codes, some, with_likeness);
+              },
+              [&, made] { take(block, *made); }};
     });
-    for (const SparseRows<Comparison>& part : parts) {
-      for (std::size_t i = 0; i < part.rows(); ++i) {
-        const auto pattern = part.row(i);
-        block.pattern_of.push_back(
-            distinct.intern({reinterpret_cast<const char*>(pattern.data()), pattern.size_bytes()}));
-        if (block.pattern_of.back() < block.patterns.rows()) continue;
-        block.patterns.entries.insert(block.patterns.entries.end(), pattern.begin(), pattern.end());
-        block.patterns.end_row();
-      }
-    }
-    report(count);
   }
 }
 
@@ -139,14 +119,83 @@ std::size_t neighbours_wanted(std::size_t sources, bool across) {
   return sources == 1 || (sources == 2 && across) ? kNeighbours : kNeighboursAmongMany;
 }
 
-void compare_candidates(Prepared& prepared, std::size_t sources, std::span<const Pair> pairs,
-                        const OnProgress& progress) {
-  lay_out_blocks(prepared, sources);
-  add_to_blocks(prepared, pairs);
+void lay_out_blocks(Prepared& prepared, std::size_t sources) {
+  prepared.sources = stretches_of(prepared.values.sources, sources);
+  prepared.pooled = is_pooled(sources);
+  const Stretch all{0, prepared.values.size()};
+  prepared.blocks.assign(block_count(sources), {});
+  for (std::size_t t = 0; t < sources; ++t) {
+    for (std::size_t s = 0; s <= t; ++s) {
+      Block& block = prepared.blocks[prepared.pooled ? s != t : t * (t + 1) / 2 + s];
+      block.first = prepared.pooled ? all : prepared.sources[s];
+      block.second = prepared.pooled ? all : prepared.sources[t];
+      block.across = s != t;
+      const double a = prepared.sources[s].size();
+      const double b = prepared.sources[t].size();
+      if (block.across || prepared.duplicates != false)
+        block.all_pairs += block.across ? a * b : a * (a - 1) / 2;
+      block.smaller_side += std::min(a, b);
+      block.greater_side += std::max(a, b);
+    }
+  }
+}
+
+void fill_blocks(Prepared& prepared, std::span<const Pair> candidates,
+                 std::span<const Pair> sampled, std::span<const double> weights) {
+  const SparseRows<Pair> kept = by_block(prepared, candidates);
+  const SparseRows<Pair> others = by_block(prepared, sampled);
+  for (std::size_t number = 0; number < prepared.blocks.size(); ++number) {
+    Block& block = prepared.blocks[number];
+    const auto own = kept.row(number);
+    const auto more = others.row(number);
+    if (!more.empty()) block.dropped_weight = weights[number];
+    // A sample that lacks nothing is as good as any candidate.
+    const bool is_whole = block.dropped_weight == 1;
+    make_room(block.pairs, own.size() + more.size() + kRandomPairs);
+    std::ranges::set_union(own, more.first(is_whole ? more.size() : 0),
+                           std::back_inserter(block.pairs));
+    end_candidates(block);
+    if (!is_whole) std::ranges::set_difference(more, own, std::back_inserter(block.pairs));
+    block.searched = block.pairs.size();
+    add_sample(prepared, block);
+  }
+}
+
+void compare_blocks(Prepared& prepared, bool with_likeness, const ScoreElsewhere& elsewhere,
+                    const OnProgress& progress) {
+  std::size_t total = 0;
+  for (Block& block : prepared.blocks) {
+    total += block.pairs.size();
+    make_room(block.pattern_of, block.pairs.size());
+  }
   std::size_t done = 0;
-  for (Block& block : prepared.blocks)
-    compare_pairs(prepared, block,
-                  [&](std::size_t count) { progress(done += count, pairs.size()); });
+  std::vector<data::NameTable> distinct(prepared.blocks.size());
+  const auto take = [&](std::size_t block, const Compared& compared) {
+    add_compared(compared, distinct[block], prepared.blocks[block]);
+    progress(done += compared.patterns.rows(), total);
+  };
+  if (elsewhere) return compare_elsewhere(prepared, with_likeness, elsewhere, take);
+  compare_here(prepared, with_likeness, take);
+}
+
+void compare_candidates(Prepared& prepared, std::size_t sources, std::span<const Pair> pairs,
+                        const ScoreElsewhere& elsewhere, const OnProgress& progress) {
+  lay_out_blocks(prepared, sources);
+  const SparseRows<Pair> kept = by_block(prepared, pairs);
+  for (std::size_t number = 0; number < prepared.blocks.size(); ++number) {
+    prepared.blocks[number].pairs.assign(kept.row(number).begin(), kept.row(number).end());
+    end_candidates(prepared.blocks[number]);
+  }
+  compare_blocks(prepared, true, elsewhere, progress);
+}
+
+std::optional<std::size_t> Block::find(Pair pair) const {
+  if (candidates == 0) return std::nullopt;
+  const std::size_t row = first_of(pair) - first.begin;
+  const auto own = std::span(pairs).subspan(starts[row], starts[row + 1] - starts[row]);
+  const auto at = std::ranges::lower_bound(own, pair);
+  if (at == own.end() || *at != pair) return std::nullopt;
+  return starts[row] + static_cast<std::size_t>(at - own.begin());
 }
 
 std::size_t Prepared::block_of(std::uint32_t a, std::uint32_t b) const {
@@ -155,30 +204,18 @@ std::size_t Prepared::block_of(std::uint32_t a, std::uint32_t b) const {
   return pooled ? s != t : t * (t + 1) / 2 + s;
 }
 
-Prepared prepare(const Records& records, Schema schema, const Guidance& guidance,
-                 const OnProgress& progress) {
-  Prepared prepared;
-  prepared.schema = std::move(schema);
-  prepared.values = read_values(records, prepared.schema);
-  progress(0, 0);
-  prepared.codes = find_inner_codes(prepared.values);
-  const TermTable code_counts = count_inner_codes(prepared.codes);
-  put_rarest_first(prepared.codes, [&](std::uint32_t code) { return code_counts.of(code); });
-  prepared.constraints = read_constraints(guidance, prepared.schema, prepared.values);
-  prepared.duplicates = guidance.duplicates;
-  const std::vector<std::uint32_t>& sources = prepared.values.sources;
-  lay_out_blocks(prepared, sources.empty() ? 0 : sources.back() + 1);
-  if (std::ranges::none_of(prepared.values.fields, &FieldValues::identifying)) return prepared;
-  add_to_blocks(prepared, find_candidates(prepared));
-  std::size_t total = 0;
-  for (Block& block : prepared.blocks) {
-    add_sample(prepared, block);
-    total += block.pairs.size();
-  }
-  std::size_t done = 0;
-  for (Block& block : prepared.blocks)
-    compare_pairs(prepared, block, [&](std::size_t count) { progress(done += count, total); });
-  return prepared;
+std::span<const Comparison> Prepared::pattern_of(std::uint32_t a, std::uint32_t b) const {
+  const Block& block = blocks[block_of(a, b)];
+  if (const auto place = block.find(make_pair_key(a, b))) return block.pattern(*place);
+  thread_local std::vector<Comparison> pattern;
+  pattern.clear();
+  compare_records(values, codes, a, b, pattern);
+  return pattern;
+}
+
+float Prepared::likeness_of(const Block& block, std::size_t pair) const {
+  if (!block.likeness.empty()) return block.likeness[pair];
+  return record_likeness(values, first_of(block.pairs[pair]), second_of(block.pairs[pair]));
 }
 
 }  // namespace sameish::matching::records

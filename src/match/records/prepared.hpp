@@ -8,6 +8,7 @@
 #include "core/progress.hpp"
 #include "match/records/candidates.hpp"
 #include "match/records/constraints.hpp"
+#include "match/records/effort.hpp"
 #include "match/records/inner_codes.hpp"
 #include "match/records/levels.hpp"
 
@@ -28,20 +29,30 @@ struct Block {
   double smaller_side = 0;
   double greater_side = 0;
 
-  /// The candidates, sorted, and then a random sample that stands for all other pairs.
+  /// Three sorted stretches: the candidates; up to `searched`, a sample of those that a pilot has
+  /// dropped; and a random sample that stands for all other pairs.
   std::vector<Pair> pairs;
   std::size_t candidates = 0;
-  double sample_weight = 0;  ///< How many pairs each of the sample stands for.
+  std::size_t searched = 0;
+  double dropped_weight = 1;  ///< How many pairs each of a sample stands for, as the next.
+  double sample_weight = 0;
+  /// Of each record of `first`, and of the end: where its candidates start.
+  std::vector<std::size_t> starts;
 
   /// The distinct lists of comparisons, and that of each pair.
   SparseRows<Comparison> patterns;
   std::vector<std::uint32_t> pattern_of;
-  std::vector<float> likeness;  ///< Of each candidate: `record_likeness`.
+  std::vector<float> likeness;  ///< Of each pair: `record_likeness`. Empty where few are needed.
 
-  double weight_of(std::size_t pair) const { return pair < candidates ? 1 : sample_weight; }
+  double weight_of(std::size_t pair) const {
+    if (pair < candidates) return 1;
+    return pair < searched ? dropped_weight : sample_weight;
+  }
   std::span<const Comparison> pattern(std::size_t pair) const {
     return patterns.row(pattern_of[pair]);
   }
+  /// The place of a pair of this block among the candidates.
+  std::optional<std::size_t> find(Pair pair) const;
 };
 
 struct Prepared {
@@ -57,6 +68,9 @@ struct Prepared {
   std::size_t aspects() const { return 2 * values.fields.size(); }
   /// `a` is before `b`.
   std::size_t block_of(std::uint32_t a, std::uint32_t b) const;
+  /// The comparisons of any pair. They hold until the thread's next call.
+  std::span<const Comparison> pattern_of(std::uint32_t a, std::uint32_t b) const;
+  float likeness_of(const Block& block, std::size_t pair) const;
 };
 
 bool is_pooled(std::size_t sources);
@@ -64,11 +78,20 @@ std::size_t block_count(std::size_t sources);
 /// For each record and search: of one source, or of all if they are pooled.
 std::size_t neighbours_wanted(std::size_t sources, bool across);
 
-/// Makes the blocks anew from these sorted pairs, with no sample: enough to score, and not to fit.
-void compare_candidates(Prepared& prepared, std::size_t sources, std::span<const Pair> pairs,
-                        const OnProgress& progress);
+/// Makes the blocks anew, with no pairs.
+void lay_out_blocks(Prepared& prepared, std::size_t sources);
+/// Gives them their pairs, the random ones too. Both lists are sorted, and `weights` are those of
+/// the `sampled` pairs, by block.
+void fill_blocks(Prepared& prepared, std::span<const Pair> candidates,
+                 std::span<const Pair> sampled, std::span<const double> weights);
+void compare_blocks(Prepared& prepared, bool with_likeness, const ScoreElsewhere& elsewhere,
+                    const OnProgress& progress);
 
-Prepared prepare(const Records& records, Schema schema, const Guidance& guidance,
+/// All three for these sorted pairs, with no sample: enough to score, and not to fit.
+void compare_candidates(Prepared& prepared, std::size_t sources, std::span<const Pair> pairs,
+                        const ScoreElsewhere& elsewhere, const OnProgress& progress);
+
+Prepared prepare(Records records, Schema schema, const Guidance& guidance, const Effort& effort,
                  const OnProgress& progress);
 
 }  // namespace sameish::matching::records

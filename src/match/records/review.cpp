@@ -15,6 +15,8 @@ constexpr float kFaintestAsked = 1e-6F;
 
 /// The chance, at most, that a pair that is taken for siblings is wanted as a match.
 constexpr double kSiblingDoubt = 0.05;
+/// Of one block: a hundred for each pair of a review, since many join the same two clusters.
+constexpr std::size_t kMostWeighed = 20'000;
 
 /// Of each record: how firmly it sits among its candidates.
 std::vector<float> centralities(const PairScorer& scorer) {
@@ -40,35 +42,57 @@ std::vector<Doubt> unlinked_doubts(const PairScorer& scorer, const Labels& clust
   for (const Pair pair : scorer.constraints().rejected)
     settled.push_back(unordered_pair(clusters[first_of(pair)], clusters[second_of(pair)]));
   sort_unique(settled);
+  const auto doubt_about = [&](std::size_t number, std::size_t at, float likeness) {
+    const Block& block = prepared.blocks[number];
+    const PairScorer::ScoredBlock& scored = scorer.scored(number);
+    // A probable pair that its clusters overruled is as much in doubt as any.
+    const double doubt = std::min(scored.probabilities[at], 0.5F);
+    if (prepared.sources.size() > 1 && !block.across)
+      return doubt / (scorer.model().mixtures[number].needs_partner ? 100 : 1);
+    if (likeness <= 0.5) return doubt;
+    // Only the user knows whether siblings, such as two editions, count as one thing.
+    const auto [of_a, of_b] =
+        scored.competition.freedom(first_of(block.pairs[at]), second_of(block.pairs[at]));
+    return std::max<double>(
+        doubt, kSiblingDoubt * likeness *
+                   logistic(scored.weights.odds_of(block.pattern(at)).match + of_a + of_b) *
+                   std::exp(of_a + of_b));
+  };
   std::vector<Doubt> doubts;
   for (std::size_t number = 0; number < prepared.blocks.size(); ++number) {
     const Block& block = prepared.blocks[number];
-    for (std::size_t at = 0; at < block.candidates; ++at) {
-      const PairScorer::ScoredBlock& scored = scorer.scored(number);
-      const float probability = scored.probabilities[at];
+    const auto doubt_at = [&](std::size_t at, float likeness) -> std::optional<Doubt> {
       const std::uint32_t a = first_of(block.pairs[at]);
       const std::uint32_t b = second_of(block.pairs[at]);
-      if (clusters[a] == clusters[b] || !(asked[a] || asked[b])) continue;
-      // A probable pair that its clusters overruled is as much in doubt as any.
-      double doubt = std::min(probability, 0.5F);
-      if (block.likeness[at] > 0.5) {
-        // Only the user knows whether siblings, such as two editions, count as one thing.
-        const auto [of_a, of_b] = scored.competition.freedom(a, b);
-        doubt = std::max<double>(
-            doubt, kSiblingDoubt * block.likeness[at] *
-                       logistic(scored.weights.odds_of(block.pattern(at)).match + of_a + of_b) *
-                       std::exp(of_a + of_b));
-      }
-      if (prepared.sources.size() > 1 && !block.across)
-        doubt = std::min(probability, 0.5F) /
-                (scorer.model().mixtures[number].needs_partner ? 100.0F : 1.0F);
+      if (clusters[a] == clusters[b] || !(asked[a] || asked[b])) return std::nullopt;
+      const double doubt = doubt_about(number, at, likeness);
       const Pair both = unordered_pair(clusters[a], clusters[b]);
       if (doubt < kFaintestAsked || std::ranges::binary_search(settled, both) ||
           ruling_on(scorer.constraints(), prepared.values, a, b) != Ruling::open)
-        continue;
-      doubts.push_back({worth_of(doubt, sizes[clusters[a]] * sizes[clusters[b]]),
-                        {a, b, probability, false, false},
-                        both});
+        return std::nullopt;
+      return Doubt{worth_of(doubt, sizes[clusters[a]] * sizes[clusters[b]]),
+                   {a, b, scorer.scored(number).probabilities[at], false, false},
+                   both};
+    };
+    // Likeness may have to be worked out, so only the pairs that could be worth most are weighed.
+    std::vector<float> at_most(block.candidates);
+    for_each_pair(block.candidates, [&](std::size_t at) {
+      const auto doubt = doubt_at(at, block.likeness.empty() ? 1 : block.likeness[at]);
+      at_most[at] = doubt ? static_cast<float>(doubt->worth) : NAN;
+    });
+    std::vector<std::size_t> shortlist;
+    for (std::size_t at = 0; at < at_most.size(); ++at) {
+      if (!std::isnan(at_most[at])) shortlist.push_back(at);
+    }
+    if (shortlist.size() > kMostWeighed) {
+      std::ranges::nth_element(shortlist, shortlist.begin() + kMostWeighed, {},
+                               [&](std::size_t at) { return std::pair(-at_most[at], at); });
+      shortlist.resize(kMostWeighed);
+      std::ranges::sort(shortlist);
+    }
+    for (const std::size_t at : shortlist) {
+      if (const auto doubt = doubt_at(at, prepared.likeness_of(block, at)))
+        doubts.push_back(*doubt);
     }
   }
   return doubts;

@@ -31,8 +31,8 @@ void extend_rows(SparseRows<Entry>& rows, std::size_t count, const Fill& fill) {
       // The first batch tells the size of all, which saves the copies of a growing vector.
       std::size_t entries = 0;
       for (const SparseRows<Entry>& part : parts) entries += part.entries.size();
-      rows.entries.reserve(rows.entries.size() +
-                           (entries + entries / 8) * ceil_div(count - first, kBatch));
+      make_room(rows.entries, (entries + entries / 8) * ceil_div(count - first, kBatch));
+      make_room(rows.offsets, count - first);
     }
     for (const SparseRows<Entry>& part : parts) {
       for (std::size_t row = 1; row <= part.rows(); ++row)

@@ -46,9 +46,13 @@ Schema infer_schema(const Records& records) {
   }
   const std::vector<std::uint32_t> order = content_order(records, schema.columns);
   std::vector<std::vector<std::string_view>> samples(records.columns.size());
+  std::size_t unfilled = samples.size();
   for (const std::uint32_t record : order) {
+    if (unfilled == 0) break;
     for (const auto& [column, cell] : records.cells.row(record)) {
-      if (samples[column].size() < kSample) samples[column].push_back(cell);
+      if (samples[column].size() == kSample) continue;
+      samples[column].push_back(cell);
+      unfilled -= samples[column].size() == kSample ? 1 : 0;
     }
   }
   parallel_for(samples.size(), [&](std::size_t column) {

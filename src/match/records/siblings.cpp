@@ -87,15 +87,14 @@ SiblingLearner::SiblingLearner(const BlockFacts& facts, const Counts& seen,
       block_(facts.block),
       seen_(seen),
       repeating_(repeating),
-      mixture_(mixture),
-      are_namesakes_(mixture.identifying.size()) {
+      mixture_(mixture) {
   std::vector<std::uint32_t> fields = mixture.identifying;
   for (std::uint32_t field = 0; field < values_.fields.size(); ++field) {
     if (values_.fields[field].kind == FieldKind::date && fill_of(field) > 0 &&
         std::ranges::count(fields, field) == 0 && fields.size() < kMostSiblingClasses)
       fields.push_back(field);
   }
-  are_namesakes_.resize(fields.size(), true);
+  std::fill(are_namesakes_.begin() + std::ssize(mixture.identifying), are_namesakes_.end(), true);
   are_households_.resize(fields.size());
   Counts halfway;
   for (Aspect aspect = 0; aspect < seen.size(); ++aspect)
@@ -131,27 +130,40 @@ void SiblingLearner::hand_back_movers(Posterior& posterior) const {
   }
 }
 
-bool SiblingLearner::shows(std::size_t siblings, std::span<const Comparison> pattern) const {
+std::vector<double> SiblingLearner::stable_aspects(std::size_t siblings) const {
+  std::vector<double> weights = mixture_.discounts;
+  for (Aspect aspect = 0; aspect < weights.size(); ++aspect) {
+    if (close_share(mixture_.matches.levels[aspect]) < 0.5 ||
+        repeats(mixture_.siblings[siblings].field, aspect))
+      weights[aspect] = 0;
+  }
+  return weights;
+}
+
+bool SiblingLearner::shows(std::size_t siblings, std::span<const Comparison> pattern,
+                           std::span<const double> stable) const {
   const std::uint32_t field = mixture_.siblings[siblings].field;
   const int level = level_in(pattern, field);
   if (level < 0 || level >= sibling_limit(values_.fields[field].kind)) return false;
   if (is_of_one_person(pattern)) return false;
   if (!are_namesakes_[siblings]) return true;
-  double stable = 0;
+  double all = 0;
   double differing = 0;
   for (const Comparison other : pattern) {
-    const Aspect aspect = aspect_of(other);
-    if (close_share(mixture_.matches.levels[aspect]) < 0.5 || repeats(field, aspect)) continue;
-    stable += mixture_.discounts[aspect];
-    differing += level_of(other) < kSimilar - 1 ? mixture_.discounts[aspect] : 0;
+    const double weight = stable[aspect_of(other)];
+    all += weight;
+    differing += weight * (level_of(other) < kSimilar - 1 ? 1 : 0);
   }
-  return differing > kNamesakeShare * stable;
+  return differing > kNamesakeShare * all;
 }
 
 void SiblingLearner::find_households(const Posterior& posterior, const PairClass& matches) {
+  std::vector<PairClass> classes(mixture_.siblings.size());
+  parallel_for(classes.size(),
+               [&](std::size_t i) { classes[i] = contested(i, posterior, matches.size); });
   double largest = 0;
-  for (std::size_t i = 0; i < mixture_.siblings.size(); ++i) {
-    const PairClass pairs = contested(i, posterior, matches.size);
+  for (std::size_t i = 0; i < classes.size(); ++i) {
+    const PairClass& pairs = classes[i];
     if (pairs.size < kFewestSiblings * matches.size) continue;
     const std::uint32_t date = parting_date(values_, pairs, matches);
     if (date != kNone && pairs.size > largest) {
@@ -165,17 +177,20 @@ void SiblingLearner::find_households(const Posterior& posterior, const PairClass
 double SiblingLearner::learn(const Posterior& posterior, const PairClass& matches) {
   const std::size_t classes = mixture_.siblings.size();
   find_households(posterior, matches);
-  std::vector<PairClass> counted(classes, {kLeastClassSize, Counts(seen_.size())});
-  for (std::size_t pattern = 0; pattern < posterior.masses.size(); ++pattern) {
-    for (std::size_t i = 0; i < classes && posterior.masses[pattern].siblings > kLeastMass; ++i) {
+  std::vector<PairClass> counted(classes);
+  parallel_for(classes, [&](std::size_t i) {
+    PairClass own{kLeastClassSize, Counts(seen_.size())};
+    const std::vector<double> stable = stable_aspects(i);
+    for (std::size_t pattern = 0; pattern < posterior.masses.size(); ++pattern) {
       const Posterior::Mass& of_all = posterior.masses[pattern];
       const double mass = (are_households_[i] ? of_all.near_siblings : of_all.siblings) *
                           posterior.class_shares[pattern * classes + i];
-      if (mass < kLeastMass || !shows(i, block_.patterns.row(pattern))) continue;
-      counted[i].size += mass;
-      add_to(counted[i].levels, block_.patterns.row(pattern), mass);
+      if (mass < kLeastMass || !shows(i, block_.patterns.row(pattern), stable)) continue;
+      own.size += mass;
+      add_to(own.levels, block_.patterns.row(pattern), mass);
     }
-  }
+    counted[i] = std::move(own);
+  });
   double total = 0;
   for (std::size_t i = 0; i < classes; ++i) {
     auto& [field, pairs, if_missing] = mixture_.siblings[i];
@@ -203,15 +218,18 @@ PairClass SiblingLearner::contested(std::size_t siblings, const Posterior& poste
           mixture_.discounts[aspect] *
           std::log(mixture_.matches.levels[aspect][level] / all[level]);
   }
+  const std::vector<double> stable = stable_aspects(siblings);
+  const double prior = std::log(kGrossErrors * matches / block_.all_pairs);
   PairClass result{0, Counts(seen_.size())};
   for (std::size_t at = 0; at < posterior.masses.size(); ++at) {
     const auto pattern = block_.patterns.row(at);
     double mass = posterior.masses[at].siblings *
                   posterior.class_shares[at * mixture_.siblings.size() + siblings];
-    if (mass < kLeastMass || !shows(siblings, pattern)) continue;
-    double log_odds = std::log(kGrossErrors * matches / block_.all_pairs);
+    if (mass < kLeastMass) continue;
+    double log_odds = prior;
     for (const Comparison comparison : pattern) log_odds += weights[comparison];
     mass *= logistic(static_cast<float>(log_odds));
+    if (mass < kLeastMass * kLeastMass || !shows(siblings, pattern, stable)) continue;
     result.size += mass;
     add_to(result.levels, pattern, mass);
   }
@@ -224,15 +242,15 @@ PairClass SiblingLearner::contested(std::size_t siblings, const Posterior& poste
 void SiblingLearner::narrow_mistaken(const Posterior& posterior, const PairClass& matches) {
   const auto title = std::ranges::find_if(
       mixture_.identifying, [&](std::uint32_t field) { return is_wordy(values_.fields[field]); });
-  for (std::size_t i = 0; i < mixture_.siblings.size(); ++i) {
+  parallel_for(mixture_.siblings.size(), [&](std::size_t i) {
     const std::uint32_t number = mixture_.siblings[i].field;
     const FieldValues& field = values_.fields[number];
     // Where matches seldom have one title, a lesser likeness is no error but the usual lookalike.
     const bool is_loose = title != mixture_.identifying.end() && number == *title &&
                           close_share(mixture_.matches.levels[main_aspect(number)]) < 0.5;
-    if (are_namesakes_[i] || is_loose || field.kind == FieldKind::inner_codes) continue;
+    if (are_namesakes_[i] || is_loose || field.kind == FieldKind::inner_codes) return;
     are_namesakes_[i] = are_mistaken_matches(contested(i, posterior, matches.size), matches);
-  }
+  });
 }
 
 }  // namespace sameish::matching::records

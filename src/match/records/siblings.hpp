@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "match/records/level_counts.hpp"
+#include "match/records/mixture.hpp"
 #include "match/records/posterior.hpp"
 
 namespace sameish::matching::records {
@@ -36,8 +37,11 @@ class SiblingLearner {
   bool is_of_one_person(std::span<const Comparison> pattern) const;
   bool repeats(std::uint32_t field, Aspect aspect) const;
   double fill_of(std::uint32_t field) const;
+  /// What each aspect weighs among those in which namesakes would differ and matches do not.
+  std::vector<double> stable_aspects(std::size_t siblings) const;
   /// Whether a pattern shows that its pairs may be of a class. Those that lack its field do not.
-  bool shows(std::size_t siblings, std::span<const Comparison> pattern) const;
+  bool shows(std::size_t siblings, std::span<const Comparison> pattern,
+             std::span<const double> stable) const;
   /// The pairs of a class that the other fields alone would make matches.
   PairClass contested(std::size_t siblings, const Posterior& posterior, double matches) const;
 
@@ -47,7 +51,7 @@ class SiblingLearner {
   const std::vector<Pair>& repeating_;
   Mixture& mixture_;
   std::vector<Counts> expected_;
-  std::vector<bool> are_namesakes_;
+  std::array<bool, kMostSiblingClasses> are_namesakes_{};
   /// Such a class learns from the near pairs alone. Strangers who share a town and its postcode
   /// grow as the square of the rows, and in a large table they would take the class over.
   std::vector<bool> are_households_;

@@ -13,7 +13,7 @@ namespace sameish::matching::records {
 /// Open addressing: the term's slot, or else an empty one, whose value is 0. There is a power of
 /// two of them.
 template <class Slots>
-std::size_t slot_of_term(const Slots& slots, std::uint32_t term) {
+inline std::size_t slot_of_term(const Slots& slots, std::uint32_t term) {
   const std::size_t mask = slots.size() - 1;
   std::size_t at = (term * 0x9e3779b97f4a7c15 >> 32) & mask;
   for (std::size_t step = 0; step < mask; ++step, at = (at + 1) & mask) {
@@ -46,6 +46,12 @@ class TermTable {
     for (SparseEntry& slot : slots_) slot.value = slot.value > 0 ? change(slot.value) : 0;
   }
   const std::vector<SparseEntry>& slots() const { return slots_; }
+
+  template <class Archive>
+  friend void members(Archive& archive, TermTable& table) {
+    archive.plain(table.slots_);
+    archive(table.terms_);
+  }
 
  private:
   void grow(std::size_t size) {

@@ -12,15 +12,6 @@ namespace sameish::matching::records {
 /// Hashed terms, rising in each row.
 using TermRows = SparseRows<std::uint32_t>;
 
-/// Of each value of a field, before any is weighed or dropped.
-struct FieldTerms {
-  TermRows grams;
-  TermRows words;
-};
-
-/// Adds the rows of the values that have none yet.
-void extend_terms(const FieldValues& field, FieldTerms& terms);
-
 TermTable count_terms(const TermRows& rows);
 TermRarity rarity_among(const TermRows& rows);
 
@@ -32,10 +23,19 @@ void extend_weighed(const TermRows& rows, WeightOfTerm weight, SparseMatrix& wei
 /// Whether a field's values are compared by their n-grams.
 inline bool keeps_grams(FieldKind kind) { return kind != FieldKind::prose && !is_quantity(kind); }
 
-/// Two rows for each record: the n-grams of its long text are apart from the others, so that they
-/// cannot drown them.
-TermRows record_parts(const Values& values, std::span<const FieldTerms> terms);
-SparseMatrix record_grams_of(const TermRows& parts, WeightOfTerm weight);
-TermRows record_words_of(const Values& values, std::span<const FieldTerms> terms);
+/// Gives values that were just read their terms, weighed by how rare they are among them. It holds
+/// no `record_grams`.
+void add_terms(Values& values);
+
+/// For records that are too few to show what is rare: adds the terms of a field's new values.
+void extend_terms(FieldValues& field, WeightOfTerm of_word, WeightOfTerm of_gram);
+void gather_record_words(Values& values);
+SparseMatrix record_grams_of(const Values& values, WeightOfTerm weight);
+
+/// The record's row of `Values::record_grams`, which is made in the empty `row` if none is held.
+std::span<const SparseEntry> grams_of_record(const Values& values, std::uint32_t record,
+                                             std::vector<SparseEntry>& row);
+/// How alike the text of two whole records is, from 0 to 1.
+float record_likeness(const Values& values, std::uint32_t a, std::uint32_t b);
 
 }  // namespace sameish::matching::records

@@ -2,36 +2,51 @@
 
 #include <algorithm>
 
+#include "core/parallel.hpp"
+#include "core/random.hpp"
 #include "match/records/content_order.hpp"
 #include "match/records/field_profile.hpp"
-#include "match/records/terms.hpp"
 #include "match/records/value_reader.hpp"
-#include "search/term_search.hpp"
 
 namespace sameish::matching::records {
-namespace {
 
-void add_terms(Values& values) {
-  std::vector<FieldTerms> terms(values.fields.size());
-  for (std::size_t number = 0; number < terms.size(); ++number) {
-    FieldValues& field = values.fields[number];
-    extend_terms(field, terms[number]);
-    field.word_rarity = rarity_among(terms[number].words);
-    extend_weighed(terms[number].words, field.word_rarity, field.words);
-    if (!keeps_grams(field.kind)) continue;
-    field.gram_rarity = rarity_among(terms[number].grams);
-    extend_weighed(terms[number].grams, field.gram_rarity, field.grams);
+Labels firsts_of_equal(std::span<const std::uint64_t> hashes) {
+  std::vector<Pair> keys(hashes.size());
+  for (std::uint32_t at = 0; at < keys.size(); ++at)
+    keys[at] = make_pair_key(first_of(hashes[at]), at);
+  sort_pairs(keys);
+  Labels firsts = indices_below(keys.size());
+  std::vector<std::uint32_t> distinct;  // Of those that share the upper half.
+  for (std::size_t at = 1; at < keys.size(); ++at) {
+    if (first_of(keys[at]) != first_of(keys[at - 1])) {
+      distinct.clear();
+      continue;
+    }
+    if (distinct.empty()) distinct.push_back(second_of(keys[at - 1]));
+    const std::uint32_t place = second_of(keys[at]);
+    const auto equal = std::ranges::find(distinct, hashes[place],
+                                         [&](std::uint32_t other) { return hashes[other]; });
+    firsts[place] = equal == distinct.end() ? distinct.emplace_back(place) : *equal;
   }
-  values.record_words = record_words_of(values, terms);
-  const TermRows parts = record_parts(values, std::exchange(terms, {}));
-  values.gram_rarity = rarity_among(parts);
-  values.record_grams = record_grams_of(parts, values.gram_rarity);
+  return firsts;
 }
 
-}  // namespace
+Labels firsts_with_values(const Values& values, FunctionRef<bool(std::uint32_t)> wanted) {
+  std::vector<std::uint64_t> hashes(values.size());
+  parallel_ranges(hashes.size(), 4096, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t record = begin; record < end; ++record) {
+      hashes[record] = Random(make_pair_key(kNone, values.sources[record])).next();
+      for (const auto& [field, value] : values.entries.row(record))
+        hashes[record] += wanted(field) ? Random(make_pair_key(field, value)).next() : 0;
+    }
+  });
+  return firsts_of_equal(hashes);
+}
 
-std::span<const Entry> Values::entries_of(std::uint32_t record, std::uint32_t field) const {
-  return std::ranges::equal_range(entries.row(record), field, {}, &Entry::field);
+Labels originals_of(const Values& values) {
+  return firsts_with_values(values, [&](std::uint32_t field) {
+    return values.fields[field].kind != FieldKind::row_number;
+  });
 }
 
 Values read_values(const Records& records, const Schema& schema) {
@@ -48,18 +63,14 @@ Values read_values(const Records& records, const Schema& schema) {
         field.columns, [&](std::uint32_t column) { return schema.columns[column].column.is_id; });
   }
   ValueReader(schema).read(records.cells, values.places, values.fields, values.entries);
+  values.originals = originals_of(values);
   profile_fields(values);
-  add_terms(values);
   return values;
 }
 
 bool has_titles(const Values& values) {
   return std::ranges::any_of(
       values.fields, [](const FieldValues& field) { return field.identifying && is_wordy(field); });
-}
-
-float record_likeness(const Values& values, std::uint32_t a, std::uint32_t b) {
-  return search::overlap_of(values.record_grams.row(a), values.record_grams.row(b)).product;
 }
 
 }  // namespace sameish::matching::records

@@ -1,11 +1,13 @@
 // The records as they are compared: each distinct value once, with its terms.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "core/labels.hpp"
+#include "core/sort.hpp"
 #include "core/sparse_matrix.hpp"
 #include "match/records/field_kinds.hpp"
 #include "match/records/levels.hpp"
@@ -51,6 +53,9 @@ struct FieldValues {
   double range = 0;  ///< Of a quantity, without the outer hundredths.
 };
 
+/// Tells most words that a record lacks without a search.
+constexpr std::uint64_t word_bit(std::uint32_t word) { return std::uint64_t{1} << word % 64; }
+
 /// Records are numbered in `content_order`, so those of one source stand together.
 struct Values {
   std::vector<std::uint32_t> places;   ///< Of each record, in the input.
@@ -59,18 +64,44 @@ struct Values {
   std::vector<FieldValues> fields;
   SparseRows<Entry> entries;               ///< Of each record, sorted.
   SparseRows<std::uint32_t> record_words;  ///< The hashes of all its words, sorted.
-  SparseMatrix record_grams;               ///< Of all its text, weighted and of length 1.
+  std::vector<std::uint64_t> word_bits;    ///< The `word_bit` of each of those.
+  /// The first record of its source with the same values, which compares just as it does.
+  Labels originals;
+  /// Of all its text, weighted and of length 1. A large table holds no rows here.
+  SparseMatrix record_grams;
   TermRarity gram_rarity;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(places.size()); }
   const Value& value(Entry entry) const { return fields[entry.field].values[entry.value]; }
-  std::span<const Entry> entries_of(std::uint32_t record, std::uint32_t field) const;
+  std::span<const Entry> entries_of(std::uint32_t record, std::uint32_t field) const {
+    return std::ranges::equal_range(entries.row(record), field, {}, &Entry::field);
+  }
+  bool has_word(std::uint32_t record, std::uint32_t word) const {
+    return (word_bits[record] & word_bit(word)) != 0 &&
+           std::ranges::binary_search(record_words.row(record), word);
+  }
+  /// The same for all pairs that compare alike.
+  Pair original_of(Pair pair) const {
+    return make_pair_key(originals[first_of(pair)], originals[second_of(pair)]);
+  }
 };
 
-Values read_values(const Records& records, const Schema& schema);
+/// Takes the entries up to those of `field` off the front, and returns those of `field`.
+inline std::span<const Entry> take_field(std::span<const Entry>& entries, std::uint32_t field) {
+  while (!entries.empty() && entries.front().field < field) entries = entries.subspan(1);
+  std::size_t count = 0;
+  while (count < entries.size() && entries[count].field == field) ++count;
+  return std::exchange(entries, entries.subspan(count)).first(count);
+}
 
-/// How alike the text of two whole records is, from 0 to 1.
-float record_likeness(const Values& values, std::uint32_t a, std::uint32_t b);
+/// Of each of these hashes: the place of the first that equals it.
+Labels firsts_of_equal(std::span<const std::uint64_t> hashes);
+/// Of each record: the first of its source that has its values in the fields that are `wanted`.
+Labels firsts_with_values(const Values& values, FunctionRef<bool(std::uint32_t)> wanted);
+Labels originals_of(const Values& values);
+
+/// With no terms yet.
+Values read_values(const Records& records, const Schema& schema);
 
 /// Whether a field's values are titles or addresses, rather than names, which have up to three
 /// words.

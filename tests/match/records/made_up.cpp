@@ -38,6 +38,14 @@ MadeRow mistyped(MadeRow row, Random& random) {
   return row;
 }
 
+MadeTable people_with_copies(std::size_t count, std::size_t copies, std::size_t household) {
+  MadeTable table = made_people(0, count, household);
+  Random random(3);
+  for (std::size_t row = 0; row < copies; ++row)
+    table.rows.push_back(mistyped(table.rows[row], random));
+  return table;
+}
+
 Records records_of(const std::vector<MadeTable>& tables) {
   Records records;
   for (std::uint32_t source = 0; source < tables.size(); ++source) {
@@ -56,10 +64,11 @@ Records records_of(const std::vector<MadeTable>& tables) {
   return records;
 }
 
-Matched::Matched(std::vector<MadeTable> given, const Guidance& guidance, const LinkOptions& options)
+Matched::Matched(std::vector<MadeTable> given, const Guidance& guidance, const LinkOptions& options,
+                 const Effort& effort)
     : tables(std::move(given)),
       records(records_of(tables)),
-      dataset(records, infer_schema(records), guidance),
+      dataset(records, infer_schema(records), guidance, effort),
       model(fit(dataset)),
       scorer(dataset, model),
       linkage(apply(scorer, options)) {

@@ -28,13 +28,16 @@ MadeTable made_people(std::size_t first, std::size_t last, std::size_t household
 /// With one letter changed in one cell.
 MadeRow mistyped(MadeRow row, Random& random);
 
+/// Rows `count` onwards are mistyped copies of the first `copies`.
+MadeTable people_with_copies(std::size_t count, std::size_t copies, std::size_t household = 1);
+
 /// Borrows the cells.
 Records records_of(const std::vector<MadeTable>& tables);
 
 /// A whole run.
 struct Matched {
   explicit Matched(std::vector<MadeTable> given, const Guidance& guidance = {},
-                   const LinkOptions& options = {});
+                   const LinkOptions& options = {}, const Effort& effort = {});
 
   std::size_t right() const;
   std::size_t wrong() const { return linkage.links.size() - right(); }

@@ -10,15 +10,6 @@
 namespace sameish::matching::records {
 namespace {
 
-/// Rows `count` onwards are mistyped copies of the first `copies`.
-MadeTable people_with_copies(std::size_t count, std::size_t copies, std::size_t household = 1) {
-  MadeTable table = made_people(0, count, household);
-  Random random(3);
-  for (std::size_t row = 0; row < copies; ++row)
-    table.rows.push_back(mistyped(table.rows[row], random));
-  return table;
-}
-
 TEST(RecordMatcher, FindsAFewDuplicates) {
   const Matched run({people_with_copies(500, 15)});
   EXPECT_EQ(run.right(), 15);

@@ -1,6 +1,7 @@
 #include "match/records/comparer.hpp"
 #include "match/records/level_counts.hpp"
 #include "match/records/made_up.hpp"
+#include "match/records/terms.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -48,7 +49,8 @@ int level_of_rows(const std::vector<std::vector<std::string>>& rows) {
   std::vector<MadeTable> tables{{{"x", "y"}, {}}};
   for (const auto& cells : rows) tables[0].rows.push_back({0, cells});
   const Records records = records_of(tables);
-  const Values values = read_values(records, infer_schema(records));
+  Values values = read_values(records, infer_schema(records));
+  add_terms(values);
   std::vector<Comparison> pattern;
   const Pair pair = unordered_pair(values.numbers[0], values.numbers[1]);
   compare_records(values, find_inner_codes(values), first_of(pair), second_of(pair), pattern);

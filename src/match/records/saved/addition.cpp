@@ -8,8 +8,9 @@
 
 namespace sameish::matching::records {
 
-Addition::Addition(const Batch& batch, std::uint64_t seed, const OnProgress& progress)
-    : batch_(batch), set_(batch) {
+Addition::Addition(const Batch& batch, std::uint64_t seed, const ScoreElsewhere& elsewhere,
+                   const OnProgress& progress)
+    : batch_(batch), set_(batch, elsewhere) {
   const SavedTables& saved = batch.saved();
   set_.lay_out(batch.unplaced(), true);
   added_.drift = find_drift(set_, saved);

@@ -107,7 +107,7 @@ std::vector<Drift> find_drift(const WorkingSet& set, const SavedTables& saved) {
                        static_cast<std::uint32_t>(own.end() - values.sources.begin())};
     if (!field.compared || field.is_id || rows.size() < kFewestDriftCells) continue;
     const auto value_is_unseen = [&](std::uint32_t value) {
-      const std::uint32_t hash = text::hash_of(field.values[value].tight);
+      const std::uint32_t hash = text::hash_of(field.values[value].tight());
       for (std::size_t block = 0; block < model.mixtures.size(); ++block) {
         if (saved.things.of(key_of_thing(block, format.field, hash, false)) > 0) return false;
       }

@@ -1,6 +1,10 @@
 #include "match/records/saved/index_search.hpp"
 
+#include <xxhash.h>
+
 #include <cmath>
+
+#include "match/records/conjunctions.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -14,11 +18,23 @@ std::uint32_t searched_sources(const SavedHead& head) {
 
 }  // namespace
 
+std::vector<bool> first_of_equals(const SparseMatrix& terms,
+                                  std::span<const std::uint32_t> sources) {
+  std::vector<std::uint64_t> hashes(terms.rows());
+  for (std::size_t record = 0; record < hashes.size(); ++record) {
+    const auto row = terms.row(record);
+    hashes[record] = XXH3_64bits_withSeed(row.data(), row.size_bytes(), sources[record]);
+  }
+  const Labels firsts = firsts_of_equal(hashes);
+  std::vector<bool> is_first(firsts.size());
+  for (const std::uint32_t first : firsts) is_first[first] = true;
+  return is_first;
+}
+
 SparseMatrix search_terms(const WorkingSet& set, const SavedTables& saved, std::size_t search) {
   const Values& values = set.prepared().values;
-  if (search == kByRecord) return values.record_grams;
-  if (search >= kByTitle) return grams_by_record(values, saved.head.plan.titles[search - kByTitle]);
-  const TermRows terms = conjunctions_of(values, saved.head.plan);
+  if (search != kByConjunction) return own_terms_of(search, values, saved.head.plan);
+  const TermRows terms = conjunctions_of(values, saved.head.plan.fields);
   const TermTable own = count_terms(terms);
   const auto all = static_cast<float>(saved.size() + values.size() + 1);
   const auto weight = [&](std::uint32_t term) {

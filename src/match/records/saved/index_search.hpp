@@ -10,6 +10,10 @@ namespace sameish::matching::records {
 /// The terms of the set's records for one search. It must have been laid out with its n-grams.
 SparseMatrix search_terms(const WorkingSet& set, const SavedTables& saved, std::size_t search);
 
+/// Whether each record is the first of its source with its terms. The rest would crowd out others.
+std::vector<bool> first_of_equals(const SparseMatrix& terms,
+                                  std::span<const std::uint32_t> sources);
+
 /// Calls `add(term, place, weight)` for each posting that these terms give.
 template <class Add>
 void add_postings_of(const SparseMatrix& terms, std::span<const std::uint32_t> sources,

@@ -81,7 +81,7 @@ inline std::uint32_t key_of_id(std::uint32_t source, std::string_view id) {
   return mixed_key(source, text::hash_of(id));
 }
 inline std::uint32_t key_of_key(std::uint32_t field, const Value& value) {
-  return mixed_key(field, text::hash_of(value.tight));
+  return mixed_key(field, text::hash_of(value.tight()));
 }
 /// Pooled sources are all searched as source 0.
 inline std::uint32_t key_of_term(std::uint32_t source, std::uint32_t term) {

@@ -163,9 +163,7 @@ void save_fitted(const PairScorer& scorer, SavedHead head, const FittedRows& row
                  }));
   for (std::size_t search = 0; search < head.plan.searches(); ++search) {
     progress(search, head.plan.searches());
-    const SparseMatrix own =
-        search == kByRecord ? SparseMatrix() : own_terms_of(search, values, head.plan);
-    const SparseMatrix& terms = search == kByRecord ? values.record_grams : own;
+    const SparseMatrix terms = own_terms_of(search, values, head.plan);
     const std::vector<bool> is_first = first_of_equals(terms, values.sources);
     write_postings(writer, search_section(search),
                    make_postings(values.size(), [&](const auto& add) {

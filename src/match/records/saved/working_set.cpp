@@ -9,17 +9,18 @@ namespace sameish::matching::records {
 void add_things(std::size_t block, std::size_t field, const FieldValues& values, std::size_t value,
                 float amount, TermTable& things) {
   if (!values.compared) return;
-  things.add(key_of_thing(block, field, text::hash_of(values.values[value].tight), false), amount);
+  things.add(key_of_thing(block, field, text::hash_of(values.values[value].tight()), false),
+             amount);
   if (!has_parts(values)) return;
   for (const SparseEntry& word : values.words.row(value))
     things.add(key_of_thing(block, field, word.column, true), amount);
 }
 
-WorkingSet::WorkingSet(const Batch& batch)
+WorkingSet::WorkingSet(const Batch& batch, ScoreElsewhere elsewhere)
     : batch_(batch),
+      elsewhere_(std::move(elsewhere)),
       saved_(batch.saved()),
-      reader_(saved_.head.model.schema),
-      terms_(saved_.head.fields.size()) {
+      reader_(saved_.head.model.schema) {
   prepared_.schema = saved_.head.model.schema;
   prepared_.values.fields = saved_.head.fields;
   prepared_.duplicates = saved_.head.duplicates;
@@ -47,15 +48,11 @@ void WorkingSet::read_missing() {
   reader_.read(cells, indices_below(cells.rows()), fields, read_);
   parallel_for(fields.size(), [&](std::size_t number) {
     FieldValues& field = fields[number];
-    extend_terms(field, terms_[number]);
-    const auto weigh = [](const TermRows& terms, const StoredTerms& stored,
-                          const TermRarity& rarity, SparseMatrix& weighed) {
-      extend_weighed(
-          terms, [&](std::uint32_t term) { return stored.of(term, rarity.of_one_row); }, weighed);
+    const auto weight_in = [](const StoredTerms& stored, const TermRarity& rarity) {
+      return [&](std::uint32_t term) { return stored.of(term, rarity.of_one_row); };
     };
-    weigh(terms_[number].words, saved_.words[number], field.word_rarity, field.words);
-    if (keeps_grams(field.kind))
-      weigh(terms_[number].grams, saved_.grams[number], field.gram_rarity, field.grams);
+    extend_terms(field, weight_in(saved_.words[number], field.word_rarity),
+                 weight_in(saved_.grams[number], field.gram_rarity));
   });
 }
 
@@ -83,10 +80,11 @@ void WorkingSet::lay_out(std::vector<std::uint32_t> records, bool with_grams) {
     values.entries.entries.insert(values.entries.entries.end(), row.begin(), row.end());
     values.entries.end_row();
   }
-  values.record_words = record_words_of(values, terms_);
+  values.originals = originals_of(values);
+  gather_record_words(values);
   values.record_grams = {std::vector<std::size_t>(records_.size() + 1), {}};
   if (with_grams) {
-    values.record_grams = record_grams_of(record_parts(values, terms_), [&](std::uint32_t term) {
+    values.record_grams = record_grams_of(values, [&](std::uint32_t term) {
       return saved_.record_grams.of(term, saved_.head.record_grams.of_one_row);
     });
   }
@@ -128,7 +126,7 @@ std::unique_ptr<const PairScorer> WorkingSet::score(std::span<const Pair> pairs,
     placed.push_back(unordered_pair(place_of(first_of(pair)), place_of(second_of(pair))));
   sort_unique(placed);
   constrain();
-  compare_candidates(prepared_, saved_.head.sources.size(), placed, progress);
+  compare_candidates(prepared_, saved_.head.sources.size(), placed, elsewhere_, progress);
   new_things_ = {};
   return std::make_unique<PairScorer>(
       prepared_, prepared_.constraints, saved_.head.model, std::vector<bool>(),
@@ -178,7 +176,7 @@ Rarity WorkingSet::rarity_in(std::size_t number, std::span<const float> probabil
       return saved_.things.of(key) + new_things_.of(key);
     };
     const FieldValues& field = values.fields[entry.field];
-    float others = things(text::hash_of(values.value(entry).tight), false) - 1;
+    float others = things(text::hash_of(values.value(entry).tight()), false) - 1;
     if (const auto words = field.words.row(entry.value); has_parts(field) && words.size() == 1)
       others = std::max(others, things(words[0].column, true));
     rarity = rarity_of(std::max(others / growth, 1.0), saved_.head.usual[number][entry.field]);

@@ -1,0 +1,13 @@
+// Refuses a task that will not fit, before the work. Propagation, the R-GCN and a table's search
+// add estimates of their own, once they know their sizes.
+#pragma once
+
+#include "match/task.hpp"
+
+namespace sameish::matching {
+
+/// Where the record model decides alone.
+void require_memory_for_records(const Task& task);
+void require_memory_for_graph(const Task& task);
+
+}  // namespace sameish::matching

@@ -1,0 +1,28 @@
+// In a large table, nearly all candidates are strangers, and some searches add no link. A pilot
+// asks about a sample of the records, fits a mixture to what it finds, and learns from that how far
+// down each search's products the links reach.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "match/records/prepared.hpp"
+
+namespace sameish::matching::records {
+
+struct Screen {
+  /// Those that are still worth running, each with its least product.
+  std::vector<Quest> quests;
+  /// All that the pilot found. Those that the quests do not find stand for the ones dropped.
+  std::vector<Pair> pairs;
+  /// Of each block: how many pairs each of those stands for.
+  std::vector<double> weights;
+};
+
+/// Nothing if a sample would be most of the table, or shows too few links to go by. The blocks must
+/// be laid out and empty, and are left so.
+std::optional<Screen> run_pilot(Prepared& prepared, Searches& searches,
+                                std::span<const Quest> quests, std::uint32_t records,
+                                const OnProgress& progress);
+
+}  // namespace sameish::matching::records
