@@ -78,7 +78,7 @@ def run_splink(table: Path) -> Timed:
         ),
         cl.DateOfBirthComparison("dob", input_is_string=True),
     ]
-    blocking = on("surname+dob", "first_name+dob", "postcode+first_name", "postcode+surname")
+    blocking = on("surname+dob", "first_name+dob", "postcode+first_name")
     if is_historical:
         comparisons += [
             cl.PostcodeComparison("postcode"),
@@ -87,6 +87,7 @@ def run_splink(table: Path) -> Timed:
         ]
         blocking += on(
             "substr(first_name,1,3)+substr(surname,1,4)",
+            "postcode+surname",
             "dob+birth_place",
             *(f"substr(postcode,1,3)+{other}" for other in ("dob", "first_name", "surname")),
             "substr(first_name,1,2)+substr(surname,1,2)+substr(dob,1,4)",
@@ -96,7 +97,8 @@ def run_splink(table: Path) -> Timed:
             cl.LevenshteinAtThresholds(name, 2) for name in ("street", "postcode", "phone")
         ]
         comparisons.append(exact("town"))
-        blocking += on("first_name+surname", "phone", "dob+postcode")
+        # Each rule has the first name or the birth date, or Splink would link whole households.
+        blocking += on("first_name+surname", "phone+first_name", "phone+dob", "dob+postcode")
     settings = SettingsCreator(
         "dedupe_only", comparisons=comparisons, blocking_rules_to_generate_predictions=blocking
     )
