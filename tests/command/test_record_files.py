@@ -70,6 +70,16 @@ def test_an_entity_has_the_value_that_most_members_give(command, copies, tmp_pat
     assert (entity["cluster"], entity["cluster (input)"]) == ("1", "'=1+1")
 
 
+def test_r_separates_quoted_cells_by_spaces(command, copies, tmp_path):
+    command("match", write(tmp_path / "plain.csv", copies), "-o", tmp_path / "plain")
+    with (tmp_path / "r.txt").open("w", newline="") as file:
+        table = csv.writer(file, delimiter=" ", quoting=csv.QUOTE_ALL)
+        table.writerows([copies[0], *([i + 1, *row.values()] for i, row in enumerate(copies))])
+    command("match", tmp_path / "r.txt", "-o", tmp_path / "r")
+    assert pairs_of(tmp_path / "r") == pairs_of(tmp_path / "plain")
+    assert copies[0].items() <= rows_of(tmp_path / "r/records.csv")[0].items()
+
+
 def test_keys_join_and_clashes_part_whatever_the_rest_says(command, copies, tmp_path):
     for row in copies:
         row["Tax no"] = {"a20": "77-1", "a30": "77-1"}.get(row["id"], "")

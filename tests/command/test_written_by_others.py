@@ -1,6 +1,7 @@
 """What pandas, NumPy, NetworkX and SciPy write by default is read as the data that they held."""
 
 import csv
+import subprocess
 
 import networkx as nx
 import numpy as np
@@ -88,6 +89,27 @@ def test_networkx(read, tmp_path, delimiter):
     nx.write_edgelist(graph, tmp_path / "graph.edgelist", delimiter=delimiter)
     for name in ("graph.edgelist", "two_types.graphml", "graph.net"):
         assert read(name) == read("plain.txt"), name
+
+
+@pytest.mark.parametrize("digits", ["%.18e", "%.7e"])
+def test_whole_numbers_in_exponent_form_name_their_nodes(read, tmp_path, digits):
+    edges = np.array(EDGES) * [1005, 1005, 1]
+    np.savetxt(tmp_path / "plain.txt", edges, "%d %d %g")
+    np.savetxt(tmp_path / "saved.txt", edges, digits)
+    assert read("plain.txt") == read("saved.txt")
+    np.savetxt(tmp_path / "labels.txt", [[1005 * i, i // 5] for i in range(10)], digits)
+    scores = subprocess.check_output(["sameish", "evaluate", "out", "labels.txt"], cwd=tmp_path)
+    assert b"1.000" in scores
+
+
+@pytest.mark.parametrize("header", ['"V1","V2","V3"', '"X1","X2","X3"', '"Var1","Var2","Freq"'])
+def test_the_names_that_r_makes_up_for_columns(read, tmp_path, header):
+    rows = [",".join(map(str, edge)) for edge in EDGES]
+    (tmp_path / "plain.csv").write_text("\n".join(["from,to,weight", *rows]))
+    (tmp_path / "bare.csv").write_text("\n".join([header, *rows]))
+    numbered = (f'"{i + 1}",{row}' for i, row in enumerate(rows))
+    (tmp_path / "numbered.csv").write_text("\n".join(['"",' + header, *numbered]))
+    assert read("plain.csv") == read("bare.csv") == read("numbered.csv")
 
 
 def test_a_time_after_the_weight_is_not_comune(command, read, tmp_path):

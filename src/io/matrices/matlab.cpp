@@ -13,7 +13,7 @@
 namespace sameish::io {
 namespace {
 
-constexpr std::string_view kRemedy = "Save it again from MATLAB, with -v7 or -v7.3";
+constexpr std::string_view kRemedy = "Save it again from MATLAB or Octave, with -v7 or -v7.3";
 
 /// matio reports damage through a log function, which would otherwise print it.
 thread_local bool damage_reported = false;

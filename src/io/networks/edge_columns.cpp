@@ -29,7 +29,7 @@ constexpr std::array<Role, 4> kRoles{{
      "target to dst dest targetid targetnode tonode tonodeid toactor nodeto receiver destination "
      "alter"},
     {"weight", &EdgeColumns::weight,
-     "weight weights edgeweight value count strength score similarity"},
+     "weight weights edgeweight value count freq frequency strength score similarity"},
     {"layer", &EdgeColumns::layer, "layer layerid layername relation edgetype network type"},
 }};
 
@@ -120,11 +120,15 @@ std::vector<std::size_t> unused_columns(const EdgeColumns& columns, const Row& h
   return unused;
 }
 
-/// Without a header, what follows the two ends is told by its cells: numbers weigh, and words name.
-void guess_roles(const Sample& sample, const std::string& file, Reading& reading,
+/// Without names, what follows the two ends is told by its cells: numbers weigh, and words name.
+void guess_roles(const Sample& sample, const Row& header, const std::string& file, Reading& reading,
                  EdgeColumns& columns) {
-  for (const std::size_t column : unused_columns(columns, {})) {
+  for (const std::size_t column : unused_columns(columns, header)) {
     auto& role = sample.is_numeric(column) ? columns.weight : columns.layer;
+    if (role && !header.empty()) {
+      role.reset();
+      return;
+    }
     if (role) {
       refuse(
           {file},
@@ -133,8 +137,9 @@ void guess_roles(const Sample& sample, const std::string& file, Reading& reading
     }
     role = column;
   }
-  const auto is_one = [&](const Row& row) { return row.size() < 3 || row[2] == "1"; };
-  const auto is_small = [&](const Row& row) { return row.size() > 2 && row[2].size() == 1; };
+  const std::size_t at = columns.weight.value_or(0);
+  const auto is_one = [&](const Row& row) { return row.size() <= at || row[at] == "1"; };
+  const auto is_small = [&](const Row& row) { return row.size() > at && row[at].size() == 1; };
   if (columns.weight && !columns.layer && std::ranges::all_of(sample.rows, is_small) &&
       !std::ranges::all_of(sample.rows, is_one)) {
     reading.warn(
@@ -158,6 +163,17 @@ bool has_zero_fractions(const Sample& sample, std::size_t column, std::size_t fi
   return std::ranges::all_of(std::span(sample.rows).subspan(first), [&](const Row& row) {
     return column < row.size() && without_zero_fraction(row[column]) != row[column];
   });
+}
+
+/// Whether the header only numbers the columns, as R's V1, V2, V3 does.
+bool only_numbers_columns(const Row& header) {
+  std::size_t number = 0;
+  for (const std::string& cell : header) {
+    if (number == 0 && cell.empty()) continue;
+    ++number;
+    if (!is_one_of(cell, fmt::format("v{0} x{0} var{0}", number))) return false;
+  }
+  return true;
 }
 
 /// Gephi's "Type" says how an edge is directed.
@@ -216,7 +232,8 @@ EdgeColumns find_edge_columns(const TableReader& table, const LayoutOptions& lay
                                 has_zero_fractions(sample, columns.target.value_or(1));
 
   if (!layout.columns.empty()) return columns;
-  if (header.empty() && !complete) guess_roles(sample, file, reading, columns);
+  if (only_numbers_columns(header) && !complete)
+    guess_roles(sample, header, file, reading, columns);
   std::vector<std::string> unused;
   for (const std::size_t column : unused_columns(columns, header)) {
     unused.push_back(column < header.size() ? header[column] : std::to_string(column + 1));

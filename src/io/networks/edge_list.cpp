@@ -71,8 +71,10 @@ void take_row(const TableReader& table, const EdgeColumns& columns, NetworkBuild
   if (columns.layer && layer.empty()) {
     refuse(table.place(), "this edge has no layer", "Name its layer, or remove it");
   }
+  std::string buffer;
   for (const std::string_view end : {source, target}) {
-    batch.text.append(columns.mixes_whole_numbers ? without_zero_fraction(end) : end);
+    batch.text.append(columns.mixes_whole_numbers ? without_zero_fraction(end)
+                                                  : node_in_cell(end, buffer));
     batch.stops.push_back(batch.text.size());
   }
   batch.layers.push_back(builder.layer(layer));

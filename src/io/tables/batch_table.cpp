@@ -41,8 +41,8 @@ data::Batches read_batches(const OpenInput& input, Reading& reading) {
   const std::size_t batch = named ? *named + shift : (has_id && id == 1 ? 0 : 1);
   const std::size_t node = has_id ? id : (batch == 0 ? 1 : 0);
   if (named || has_id || shift > 0 || table.has_header()) more = table.next();
-  for (; more; more = table.next())
-    add_to_batch(table.cell(node), table.cell(batch), table.place(), batches);
+  for (std::string buffer; more; more = table.next())
+    add_to_batch(node_in_cell(table.cell(node), buffer), table.cell(batch), table.place(), batches);
   return batches;
 }
 

@@ -60,6 +60,18 @@ std::string_view without_zero_fraction(std::string_view cell) {
   return cell_count(whole.substr(whole.starts_with('-') ? 1 : 0)) ? whole : cell;
 }
 
+std::string_view node_in_cell(std::string_view cell, std::string& buffer) {
+  constexpr std::string_view kShortest = "0.0000000e+00";
+  if (cell.size() < kShortest.size() || cell[1] != '.' || cell.substr(cell.size() - 4, 2) != "e+")
+    return cell;
+  const auto zeros = cell_count(cell.substr(cell.size() - 2));
+  const std::string_view fraction = cell.substr(2, cell.size() - 6);
+  if (!zeros || *zeros > fraction.size() || fraction.find_first_not_of('0', *zeros) != cell.npos)
+    return cell;
+  buffer.assign(1, cell[0]).append(fraction.substr(0, *zeros));
+  return cell_count(buffer) ? buffer : cell;
+}
+
 bool is_date(std::string_view cell) {
   std::string shape(cell.substr(0, std::min<std::size_t>(cell.find_first_of(" T"), 11)));
   for (char& letter : shape) {

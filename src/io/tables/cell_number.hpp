@@ -21,6 +21,10 @@ std::optional<std::uint64_t> cell_count(std::string_view cell);
 /// "2" for "2.0", as pandas writes whole numbers once their column has held an empty cell.
 std::string_view without_zero_fraction(std::string_view cell);
 
+/// A node's name: the cell, but "17" for "1.7000000e+01", as numpy.savetxt and MATLAB's -ascii
+/// write every number. The result may lie in `buffer`.
+std::string_view node_in_cell(std::string_view cell, std::string& buffer);
+
 /// Such as 2021-03-01, 1/3/2021 or 2021-03, with or without a time after it.
 bool is_date(std::string_view cell);
 

@@ -120,6 +120,11 @@ bool has_piped_names(const Dialect& dialect) {
   });
 }
 
+/// Whether it opens as R's write.table does, with "id" "name". Spaces can then separate any text.
+bool has_quoted_words(std::string_view opening) {
+  return opening.starts_with('"') && opening.find("\" \"") < opening.find_first_of("\r\n");
+}
+
 /// Any text has spaces, so they have to do plainly better than another separator.
 bool spaces_do_better(const Dialect& spaced, const Dialect& other) {
   const Misfit ours = misfit_of(spaced);
@@ -167,7 +172,9 @@ Dialect choose_dialect(std::string_view opening, bool is_all, std::string_view s
   Dialect best;
   Misfit least{PTRDIFF_MAX};
   char rival = 0;
-  for (const char separator : separators) {
+  std::string tried(separators);
+  if (tried.find(' ') == tried.npos && has_quoted_words(opening)) tried += ' ';
+  for (const char separator : tried) {
     if (opening.find(separator) == opening.npos) continue;
     Dialect dialect = split_opening(opening, is_all, separator);
     if (!splits_most_rows(dialect)) continue;

@@ -50,7 +50,8 @@ NamedLabels read_labels(TableReader& table, Reading& reading) {
   NamedLabels result;
   data::NameTable label_names;
   for (; more; more = table.next()) {
-    std::string_view node = table.cell(columns.node);
+    std::string buffer;
+    std::string_view node = node_in_cell(table.cell(columns.node), buffer);
     const std::string_view label = trimmed(table.cell(columns.label));
     if (label.empty() || label == "NA") continue;
     if (node.empty())
