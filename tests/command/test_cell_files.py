@@ -117,6 +117,21 @@ def test_reads_a_view_for_each_type_of_feature(views_of, command, tmp_path):
     assert "89 barcodes" in command("cluster", "--view", folder, "-o", tmp_path / "no", status=2)
 
 
+def test_quoted_barcodes_are_bare_and_like_spellings_are_named(command, tmp_path):
+    scipy.io.mmwrite(tmp_path / "matrix.mtx", sp.coo_matrix(counts(0).T))
+    (tmp_path / "barcodes.tsv").write_text("".join(f'"{cell}"\n' for cell in CELLS))
+    types = [*(kind.lower() for kind in TYPES[:10]), *TYPES[10:]]
+    rows = (f"E\t{gene}\t{kind}\n" for gene, kind in zip(GENES, types, strict=True))
+    (tmp_path / "features.tsv").write_text("".join(rows))
+    days = (f"{cell},{['May', 'may'][i % 2]}\n" for i, cell in enumerate(CELLS))
+    (tmp_path / "days.csv").write_text("cell,batch\n" + "".join(days))
+    out = tmp_path / "out"
+    said = command("cluster", "--view", tmp_path, "--batch", tmp_path / "days.csv", "-o", out)
+    assert "two types of feature" in said
+    assert "'May' and 'may' are two batches" in said
+    assert '"' not in (out / "clusters.tsv").read_text()
+
+
 def test_refuses_files_that_are_cut_or_have_a_part_changed(command, tmp_path):
     whole, path = tmp_path / "whole.h5ad", tmp_path / "a.h5ad"
     cells(sp.csr_matrix(counts(0))).write_h5ad(whole)

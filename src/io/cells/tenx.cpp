@@ -7,6 +7,7 @@
 #include "io/cells/cell_formats.hpp"
 #include "io/files/compression.hpp"
 #include "io/layer_formats.hpp"
+#include "io/networks/like_names.hpp"
 
 namespace sameish::io {
 namespace {
@@ -28,7 +29,7 @@ std::optional<std::string> prefix_of(const std::filesystem::path& matrix) {
   return at == name.npos ? std::nullopt : std::optional(name.substr(0, at));
 }
 
-/// The first `count` columns. These files have no header and no quotes.
+/// The first `count` columns. These files have no header, and quotes only where R wrote them.
 std::vector<std::vector<std::string>> tab_columns(const std::filesystem::path& path,
                                                   std::size_t count, Reading& reading) {
   std::vector<std::vector<std::string>> columns(count);
@@ -36,8 +37,11 @@ std::vector<std::vector<std::string>> tab_columns(const std::filesystem::path& p
   for (std::string_view line; lines.next(line);) {
     if (trimmed(line).empty()) continue;
     const auto cells = split(trimmed(line), '\t');
-    for (std::size_t j = 0; j < count; ++j)
-      columns[j].emplace_back(j < cells.size() ? cells[j] : "");
+    for (std::size_t j = 0; j < count; ++j) {
+      const std::string_view cell = j < cells.size() ? cells[j] : "";
+      const bool is_quoted = cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"');
+      columns[j].emplace_back(is_quoted ? cell.substr(1, cell.size() - 2) : cell);
+    }
   }
   return columns;
 }
@@ -133,6 +137,9 @@ std::vector<data::FeatureTable> read_tenx_folder(const std::filesystem::path& pa
   table.values = transposed(table.values, std::exchange(table.columns, genes));
   for (std::size_t j = 0; j < listed[0].size(); ++j)
     table.column_names.push_back(listed[1][j].empty() ? listed[0][j] : listed[1][j]);
+  data::NameTable types;
+  for (const std::string& type : listed[2]) types.intern(type);
+  warn_of_like_names(types, "types of feature", features.string(), reading);
   return by_feature_type(std::move(table), listed[2]);
 }
 

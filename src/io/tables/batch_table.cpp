@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/cells/cell_formats.hpp"
+#include "io/networks/like_names.hpp"
 #include "io/tables/cell_number.hpp"
 #include "io/tables/table_reader.hpp"
 
@@ -43,6 +44,7 @@ data::Batches read_batches(const OpenInput& input, Reading& reading) {
   if (named || has_id || shift > 0 || table.has_header()) more = table.next();
   for (std::string buffer; more; more = table.next())
     add_to_batch(node_in_cell(table.cell(node), buffer), table.cell(batch), table.place(), batches);
+  warn_of_like_names(batches.names, "batches", batches.file, reading);
   return batches;
 }
 
