@@ -8,7 +8,7 @@ networks or feature tables, and `study` cross-validates the R-GCN on gold links.
 
 from typing import TYPE_CHECKING
 
-from . import _engine
+from . import _blas, _engine  # noqa: F401
 from ._apply import apply
 from ._jobs import cluster, match, study
 from ._model import Model

@@ -1,4 +1,6 @@
 import gc
+import os
+import resource
 import signal
 import subprocess
 import sys
@@ -84,6 +86,17 @@ except KeyboardInterrupt:
             child.kill()
     assert child.returncode == 42
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("megabytes", [170, 230, 290])
+def test_a_limit_on_address_space_does_not_keep_python_from_ending(megabytes):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
+
+    plain = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
+    words = [sys.executable, "-c", "import os, sameish; print('OPENBLAS' in str(os.environ))"]
+    done = subprocess.run(words, capture_output=True, preexec_fn=limit, env=plain, timeout=60)
+    assert done.stdout == b"False\n" or b"failed to map" in done.stderr
 
 
 def test_jobs_on_several_threads_agree(office):
