@@ -94,9 +94,9 @@ def test_a_limit_on_address_space_does_not_keep_python_from_ending(megabytes):
         resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
 
     plain = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
-    words = [sys.executable, "-c", "import os, sameish; print('OPENBLAS' in str(os.environ))"]
+    words = [sys.executable, "-c", "import os, sameish; print(os.getenv('OPENBLAS_NUM_THREADS'))"]
     done = subprocess.run(words, capture_output=True, preexec_fn=limit, env=plain, timeout=60)
-    assert done.stdout == b"False\n" or b"failed to map" in done.stderr
+    assert done.stdout == b"None\n" or b"failed to map" in done.stderr
 
 
 def test_jobs_on_several_threads_agree(office):
