@@ -47,21 +47,29 @@ void require_memory_to_cluster(const Sources& sources, std::size_t nodes,
     for (const data::EdgeLayer& layer : network.layers) edges += layer.edges.size();
   }
   std::size_t view_rows = 0;
-  for (const data::FeatureTable& view : sources.views) view_rows += view.values.rows();
   const std::size_t asked = options.view_options.neighbours;
-  const std::size_t entries =
-      2 * edges + view_rows * std::min(nodes, asked == 0 ? kUsualNeighbours : asked);
+  const std::size_t neighbours = std::min(nodes, asked == 0 ? kUsualNeighbours : asked);
+  // Views are prepared and searched in turn, so the largest counts. Both sizes are as measured.
+  constexpr std::size_t kBytesPerNeighbour = 50;
+  constexpr std::size_t kBytesPerValue = 12;
+  std::size_t search = 0;
+  for (const data::FeatureTable& view : sources.views) {
+    view_rows += view.values.rows();
+    search = std::max(search, view.values.rows() * neighbours * kBytesPerNeighbour +
+                                  view.values.entries.size() * kBytesPerValue);
+  }
+  const std::size_t entries = 2 * edges + view_rows * neighbours;
   nodes = std::min(nodes, entries);  // Isolated nodes cost nothing.
 
   // The layers and their sum take the place of the edge lists.
   const std::size_t graphs = 2 * entries * sizeof(SparseEntry) - edges * sizeof(data::WeightedEdge);
-  // The search for a view's neighbours, and its graph both ways round, as measured.
-  constexpr std::size_t kBytesPerNeighbour = 120;
-  const std::size_t searches = (entries - 2 * edges) * kBytesPerNeighbour;
-  const std::size_t pairs = embed::tapered_count(options.k);
+  // A graph of neighbours has many small eigenvalues, and an open K looks at about this many.
+  constexpr std::size_t kOpenPairs = 48;
+  const std::size_t pairs =
+      options.k == 0 && view_rows > 0 ? kOpenPairs : embed::tapered_count(options.k);
   const std::size_t floats_per_node =
       is_dense(options.method) ? kDenseSquares * nodes : kSolverBlocks * embed::block_width(pairs);
-  require_memory(graphs + searches + nodes * floats_per_node * sizeof(float),
+  require_memory(graphs + search + nodes * floats_per_node * sizeof(float),
                  sources.views.empty() ? "Lower `k`, or give fewer layers"
                                        : "Lower `k` or `neighbours`, or give fewer layers");
 }
