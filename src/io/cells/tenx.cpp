@@ -7,7 +7,7 @@
 #include "io/cells/cell_formats.hpp"
 #include "io/files/compression.hpp"
 #include "io/layer_formats.hpp"
-#include "io/networks/like_names.hpp"
+#include "io/tables/like_names.hpp"
 
 namespace sameish::io {
 namespace {

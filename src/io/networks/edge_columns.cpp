@@ -126,7 +126,7 @@ void guess_roles(const Sample& sample, const Row& header, const std::string& fil
   for (const std::size_t column : unused_columns(columns, header)) {
     auto& role = sample.is_numeric(column) ? columns.weight : columns.layer;
     if (role && !header.empty()) {
-      role.reset();
+      role.reset();  // Neither is taken. The warning of unused columns names them.
       return;
     }
     if (role) {

@@ -6,8 +6,8 @@
 
 #include "core/strings.hpp"
 #include "io/layer_formats.hpp"
-#include "io/networks/like_names.hpp"
 #include "io/tables/cell_number.hpp"
+#include "io/tables/like_names.hpp"
 
 namespace sameish::io {
 namespace {

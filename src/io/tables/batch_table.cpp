@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "io/cells/cell_formats.hpp"
-#include "io/networks/like_names.hpp"
 #include "io/tables/cell_number.hpp"
+#include "io/tables/like_names.hpp"
 #include "io/tables/table_reader.hpp"
 
 namespace sameish::io {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include "core/strings.hpp"
-#include "io/networks/like_names.hpp"
 #include "io/tables/cell_number.hpp"
 #include "io/tables/headings.hpp"
+#include "io/tables/like_names.hpp"
 #include "io/tables/table_writer.hpp"
 
 namespace sameish::io {

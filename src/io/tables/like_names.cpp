@@ -1,4 +1,4 @@
-#include "io/networks/like_names.hpp"
+#include "io/tables/like_names.hpp"
 
 #include <fmt/core.h>
 #include <unicode/normalizer2.h>
