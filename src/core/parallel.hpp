@@ -49,6 +49,14 @@ void parallel_shares(std::size_t count, FunctionRef<void(std::size_t)> body);
 void parallel_ranges(std::size_t count, std::size_t grain,
                      FunctionRef<void(std::size_t, std::size_t)> body);
 
+/// As `parallel_for`, for very many indices that each take next to no time.
+template <class Body>
+void parallel_each(std::size_t count, const Body& body) {
+  parallel_ranges(count, 8192, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t at = begin; at < end; ++at) body(at);
+  });
+}
+
 /// The steps of one item of a pipeline: `work` runs beside that of other items, and then `finish`
 /// runs alone, in the order in which the items were made.
 struct PipelineItem {

@@ -16,16 +16,6 @@ std::uint32_t hash_of(std::string_view name) {
 
 }  // namespace
 
-NameTable::Header NameTable::header_of(std::uint32_t id) const {
-  Header header{};
-  std::memcpy(&header, records_[id], sizeof header);
-  return header;
-}
-
-std::string_view NameTable::operator[](std::uint32_t id) const {
-  return {records_[id] + sizeof(Header), header_of(id).length};
-}
-
 template <class Accept>
 std::size_t NameTable::probe(std::uint32_t hash, const Accept& accept) const {
   const std::size_t mask = slots_.size() - 1;

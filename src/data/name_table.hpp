@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 #include <vector>
 
@@ -19,7 +20,9 @@ class NameTable {
   /// kNone if it is absent.
   std::uint32_t find(std::string_view name) const;
 
-  std::string_view operator[](std::uint32_t id) const;
+  std::string_view operator[](std::uint32_t id) const {
+    return {records_[id] + sizeof(Header), header_of(id).length};
+  }
   std::uint32_t size() const { return static_cast<std::uint32_t>(records_.size()); }
 
  private:
@@ -33,7 +36,11 @@ class NameTable {
     std::uint32_t length;
   };
 
-  Header header_of(std::uint32_t id) const;
+  Header header_of(std::uint32_t id) const {
+    Header header{};
+    std::memcpy(&header, records_[id], sizeof header);
+    return header;
+  }
   /// The first slot that is empty, or has this hash and an id that `accept` takes.
   template <class Accept>
   std::size_t probe(std::uint32_t hash, const Accept& accept) const;

@@ -78,8 +78,8 @@ std::string Abbreviator::curie(std::string_view iri) {
   for (std::string ending; !known_.contains(space); ending += '_')
     offer(made_up_prefix(space) + ending, space);
   const std::string& prefix = known_.find(space)->second;
-  used_.emplace(prefix, space);
-  return fmt::format("{}:{}", prefix, iri.substr(space.size()));
+  used_.try_emplace(prefix, space);
+  return (prefix + ':').append(iri.substr(space.size()));
 }
 
 }  // namespace sameish::io

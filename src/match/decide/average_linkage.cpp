@@ -9,6 +9,7 @@
 
 #include "core/disjoint_sets.hpp"
 #include "core/parallel.hpp"
+#include "core/prefetch.hpp"
 #include "match/decide/pair_memo.hpp"
 
 namespace sameish::matching {
@@ -26,6 +27,9 @@ constexpr std::size_t kLargestLateGroup = 4;
 /// A row with few cells can suit two groups whose other pairs clash, being less probable than this.
 constexpr float kClash = 0.01F;
 constexpr float kWeightOfClashes = 0.7F;
+/// Clusters that are likelier one than not have at most 40% of clashes, so the chance that this
+/// many of their pairs all clash is under 1 in 200.
+constexpr std::size_t kFirstPairs = 6;
 /// Turns. The further ahead, the more clusters have changed by the time of theirs.
 constexpr std::size_t kScoredAhead = 1024;
 /// About how many pairs are scored for each candidate, where clusters are large.
@@ -197,9 +201,18 @@ class MergeQueue {
       for (std::size_t i = 0; i < of_a; ++i)
         memo_.fetch_ahead(drawn[i * of_b + j] = unordered_pair(a[i * a.size() / of_a], other));
     }
+    const auto probability_of = [&](std::size_t i, std::size_t j) {
+      return memo_.of(drawn[i * of_b + j], rules_.probability).value_or(if_unscored);
+    };
+    // Most clusters that one candidate ties have nothing else in common, and a few pairs show it.
+    std::size_t tried = 0;
+    while (of_a * of_b > 2 * kFirstPairs && tried < kFirstPairs &&
+           probability_of(tried % of_a, tried * of_b / kFirstPairs) < kClash)
+      ++tried;
+    if (tried == kFirstPairs) return 0;
     for (std::size_t i = 0; i < of_a; ++i) {
       for (std::size_t j = 0; j < of_b; ++j) {
-        const float own = memo_.of(drawn[i * of_b + j], rules_.probability).value_or(if_unscored);
+        const float own = probability_of(i, j);
         sum += own;
         clashes += own < kClash ? 1 : 0;
         best_a[i] = std::max(best_a[i], own);
@@ -307,7 +320,15 @@ Labels replay(Labels clusters, std::span<const Merge> merges,
   const auto members = [&](std::uint32_t cluster) {
     return grown[cluster].empty() ? at_start.row(cluster) : Members(grown[cluster]);
   };
+  constexpr std::size_t kAhead = 8;
   for (const Merge& merge : merges) {
+    if (const auto later = merges.subspan(&merge - merges.data()); later.size() > 2 * kAhead) {
+      for (const auto end : {&Merge::a, &Merge::b}) {
+        prefetch(&clusters[later[2 * kAhead].*end]);
+        prefetch(&grown[clusters[later[kAhead].*end]]);
+        prefetch(&at_start.offsets[clusters[later[kAhead].*end]]);
+      }
+    }
     std::uint32_t kept = clusters[merge.a];
     std::uint32_t gone = clusters[merge.b];
     visit(merge, members(kept), members(gone));

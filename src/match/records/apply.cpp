@@ -89,8 +89,7 @@ class Linker {
 
   /// Clusters that hold no record that is asked for stay as the known links have them.
   void keep_asked_merges() {
-    const Labels clusters =
-        replay(scorer_.constraints(), made(), [](const Merge&, Members, Members) {});
+    const Labels clusters = clusters_after(scorer_.constraints(), made());
     std::vector<bool> wanted(clusters.size());
     for (std::size_t record = 0; record < clusters.size(); ++record)
       wanted[clusters[record]] = wanted[clusters[record]] || asked_[record];
@@ -103,11 +102,11 @@ class Linker {
     std::vector<RecordLink>& links = result_.links;
     const std::span<const Merge> merges = made();
     std::vector<std::uint8_t> is_in_doubt(merges.size());
-    for_each_pair(merges.size(), [&](std::size_t at) {
+    parallel_each(merges.size(), [&](std::size_t at) {
       is_in_doubt[at] = is_doubtful(scorer_, merges[at]) ? 1 : 0;
     });
     std::vector<bool> doubtful;
-    result_.clusters = replay(scorer_.constraints(), merges, [](const Merge&, Members, Members) {});
+    result_.clusters = clusters_after(scorer_.constraints(), merges);
     std::vector<std::size_t> sizes(result_.clusters.size());
     for (const std::uint32_t cluster : result_.clusters) ++sizes[cluster];
     // By cluster. Pairs that are known, or not asked for, count as sure.

@@ -55,8 +55,13 @@ ValueAtoms atoms_of_value(const FieldValues& field, std::uint32_t number) {
 Atoms atoms_of(const Values& values, std::span<const std::uint32_t> fields, std::uint32_t record) {
   // Records come in their order.
   constexpr std::uint32_t kAhead = 3;
-  if (record + kAhead < values.size()) {
-    for (const Entry entry : values.entries.row(record + kAhead)) prefetch(&values.value(entry));
+  if (record + 2 * kAhead < values.size()) {
+    for (const Entry entry : values.entries.row(record + 2 * kAhead)) {
+      prefetch(&values.value(entry));
+      prefetch(&values.value(entry) + 1);
+    }
+    for (const Entry entry : values.entries.row(record + kAhead))
+      prefetch(values.value(entry).tight().data());
   }
   std::array<std::pair<std::uint32_t, ValueAtoms>, kMostAtoms> lists;
   std::uint8_t filled = 0;

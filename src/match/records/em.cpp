@@ -180,7 +180,7 @@ class Em {
     const std::vector<float> rarities =
         rarity.of_pairs(values_, block_, block_.pairs.size(), mixture_.discounts);
     std::vector<BlockFacts::Member>& members = facts_.members.entries;
-    for_each_pair(members.size(),
+    parallel_each(members.size(),
                   [&](std::size_t at) { members[at].rarity = rarities[members[at].place]; });
   }
 

@@ -109,7 +109,7 @@ std::vector<bool> find_row_numbers(const Records& records) {
       result.push_back(false);
       continue;
     }
-    std::ranges::sort(numbers);
+    sort_pairs(numbers);
     const bool distinct = std::ranges::adjacent_find(numbers) == numbers.end();
     const std::uint64_t span = numbers.back() - numbers.front();
     // Ids that fill a tenth of their range agree by chance, however they came about. Another column

@@ -26,11 +26,18 @@ bool has_code(const Values& values, const SparseRows<InnerCode>& codes, std::uin
 }  // namespace
 
 SparseRows<InnerCode> find_inner_codes(const Values& values) {
+  // A pass over a field's values costs less than to fetch them for each record.
+  std::vector<std::uint8_t> has_codes(values.fields.size());
+  parallel_for(has_codes.size(), [&](std::size_t number) {
+    const FieldValues& field = values.fields[number];
+    const auto has_some = [](const Value& value) { return !value.codes().empty(); };
+    if (field.identifying || field.meaning == Meaning::person)
+      has_codes[number] = std::ranges::any_of(field.values, has_some) ? 1 : 0;
+  });
   SparseRows<InnerCode> codes;
   extend_rows(codes, values.size(), [&](std::size_t record, std::vector<InnerCode>& row) {
     for (const Entry entry : values.entries.row(record)) {
-      const FieldValues& field = values.fields[entry.field];
-      if (!field.identifying && field.meaning != Meaning::person) continue;
+      if (has_codes[entry.field] == 0) continue;
       for (const std::string_view code : split(values.value(entry).codes(), ' '))
         row.push_back({code, text::hash_of(code)});
     }

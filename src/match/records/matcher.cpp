@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/parallel.hpp"
 #include "match/records/correction.hpp"
 #include "match/records/explanation.hpp"
 #include "match/records/hold_out.hpp"
@@ -99,12 +100,28 @@ std::string Scorer::reason(std::uint32_t a, std::uint32_t b) const {
   return explainer_->reason(first_of(pair), second_of(pair));
 }
 
-bool Scorer::are_alike(Pair first, Pair second) const {
-  const auto original = [&](Pair pair) {
-    return pairs_->prepared().values.original_of(
-        numbered(*pairs_, first_of(pair), second_of(pair)));
-  };
-  return original(first) == original(second);
+void Scorer::for_each_reason(std::span<const Pair> pairs, const OnProgress& progress,
+                             FunctionRef<void(std::size_t, const std::string&)> take) const {
+  // In the records' own order, their values lie together, and so do the pairs of equal rows.
+  std::vector<Pair> own(pairs.size());
+  std::vector<Pair> order(pairs.size());
+  parallel_each(pairs.size(), [&](std::size_t at) {
+    own[at] = numbered(*pairs_, first_of(pairs[at]), second_of(pairs[at]));
+    order[at] = make_pair_key(first_of(own[at]), static_cast<std::uint32_t>(at));
+  });
+  sort_pairs(order);
+  parallel_ranges(order.size(), 1024, [&](std::size_t begin, std::size_t end) {
+    progress(begin, order.size());
+    std::optional<Pair> worded;
+    std::string reason;
+    for (const Pair key : std::span(order).subspan(begin, end - begin)) {
+      const Pair pair = own[second_of(key)];
+      const Pair original = pairs_->prepared().values.original_of(pair);
+      if (std::exchange(worded, original) != original)
+        reason = explainer_->reason(first_of(pair), second_of(pair));
+      take(second_of(key), reason);
+    }
+  });
 }
 
 std::vector<FieldWeight> Scorer::field_weights() const { return explainer_->field_weights(); }

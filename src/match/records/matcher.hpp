@@ -11,9 +11,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "core/function_ref.hpp"
 #include "core/progress.hpp"
 #include "match/records/effort.hpp"
 #include "match/records/input.hpp"
@@ -67,8 +69,9 @@ class Scorer {
   Breakdown breakdown(std::uint32_t a, std::uint32_t b) const;
   /// As in "same surname and born; similar street; different first name".
   std::string reason(std::uint32_t a, std::uint32_t b) const;
-  /// Whether two pairs have the same values, and so the same reason.
-  bool are_alike(Pair first, Pair second) const;
+  /// Calls `take(place, reason)` for each of many pairs, in parallel.
+  void for_each_reason(std::span<const Pair> pairs, const OnProgress& progress,
+                       FunctionRef<void(std::size_t, const std::string&)> take) const;
   /// One for each field of the schema.
   std::vector<FieldWeight> field_weights() const;
   /// Of each source: the share of its records that are taken to have a duplicate in it.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/disjoint_sets.hpp"
+
 namespace sameish::matching::records {
 namespace {
 
@@ -62,16 +64,20 @@ std::vector<Merge> find_merges(const PairScorer& scorer, double least) {
     });
   };
   rules.probability = [&](std::uint32_t a, std::uint32_t b) -> std::optional<float> {
-    const std::size_t block = prepared.block_of(a, b);
-    const auto place = prepared.blocks[block].find(make_pair_key(a, b));
-    const float own =
-        place ? scorer.scored(block).probabilities[*place] : scorer.score(a, b).probability;
+    const float own = scorer.score(a, b).probability;
     // Two mentions of one thing need not be alike. The competition has weighed that they repeat it.
-    if (own < 0.5 && prepared.sources.size() > 1 && !prepared.blocks[block].across)
+    if (own < 0.5 && prepared.sources.size() > 1 && rules.sources[a] == rules.sources[b])
       return std::nullopt;
     return own;
   };
   return average_linkage(candidates_from(scorer, std::min<double>(least, kLeastMerge)), rules);
+}
+
+Labels clusters_after(const Constraints& constraints, std::span<const Merge> merges) {
+  const Labels groups = constraints.starting_groups();
+  DisjointSets sets(groups.size());
+  for (const Merge& merge : merges) sets.join(groups[merge.a], groups[merge.b]);
+  return renumbered(select(sets.labels(), groups));
 }
 
 }  // namespace sameish::matching::records

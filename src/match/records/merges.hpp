@@ -16,4 +16,7 @@ inline Labels replay(const Constraints& constraints, std::span<const Merge> merg
   return matching::replay(constraints.starting_groups(), merges, visit);
 }
 
+/// What `replay` returns, at a part of its cost.
+Labels clusters_after(const Constraints& constraints, std::span<const Merge> merges);
+
 }  // namespace sameish::matching::records

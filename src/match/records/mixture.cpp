@@ -154,7 +154,7 @@ std::vector<float> Rarity::of_pairs(const Values& values, const Block& block, st
                                     std::span<const double> discounts) const {
   constexpr std::size_t kAhead = 6;
   std::vector<float> rarities(count);
-  for_each_pair(count, [&](std::size_t at) {
+  parallel_each(count, [&](std::size_t at) {
     if (at + 2 * kAhead < count) {
       prefetch(&values.entries.offsets[second_of(block.pairs[at + 2 * kAhead])]);
       prefetch(&block.patterns.offsets[block.pattern_of[at + 2 * kAhead]]);

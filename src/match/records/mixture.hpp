@@ -31,14 +31,6 @@ inline float constrained(Constraint constraint, float log_odds) {
 /// What to add to these log-odds, at most 0, so that their probabilities add up to at most `most`.
 float shift_to_leave(std::span<const float> log_odds, double most);
 
-/// Calls `body(index)` for each index below `count`, in parallel.
-template <class Body>
-void for_each_pair(std::size_t count, const Body& body) {
-  parallel_ranges(count, 8192, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t at = begin; at < end; ++at) body(at);
-  });
-}
-
 /// How a pattern's chance as a match, and as lookalikes of any class, compares with that as
 /// unrelated. Both are logs, and have the classes' priors in them.
 struct ClassOdds {

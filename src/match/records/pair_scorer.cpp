@@ -49,7 +49,7 @@ void close_taken_places(const Roles& roles, const Labels& groups, std::span<cons
     const auto partner = [&](Pair pair) { return asker(swapped(pair)); };
     Labels partners(groups.size(), kNone);
     for (const Pair pair : known) partners[asker(pair)] = partner(pair);
-    for_each_pair(block.candidates, [&](std::size_t at) {
+    parallel_each(block.candidates, [&](std::size_t at) {
       const std::uint32_t taken = partners[asker(block.pairs[at])];
       if (taken != kNone && taken != partner(block.pairs[at])) probabilities[at] = 0;
     });
@@ -117,12 +117,12 @@ void PairScorer::score_block(std::size_t number, const RarityOfBlock& rarity_of_
   scored.probabilities.resize(block.candidates);
   if (mixture.discounts.empty()) return;
   std::vector<ClassOdds> odds(block.patterns.rows());
-  for_each_pair(odds.size(),
+  parallel_each(odds.size(),
                 [&](std::size_t at) { odds[at] = scored.weights.odds_of(block.patterns.row(at)); });
 
   // Rarity counts things, so it needs a first guess at which records are one thing.
   std::vector<float> guess(block.pairs.size());
-  for_each_pair(guess.size(), [&](std::size_t at) {
+  parallel_each(guess.size(), [&](std::size_t at) {
     const float log_odds = match_log_odds(odds[block.pattern_of[at]], 0);
     guess[at] = logistic(log_odds);
     if (at < block.candidates) scored.log_odds[at] = log_odds;
@@ -140,7 +140,7 @@ void PairScorer::score_block(std::size_t number, const RarityOfBlock& rarity_of_
   const auto is_behind = [](const PairContext& context) {
     return std::max(context.values[kLead], context.values[kPartnerLead]) < -kWidestLead;
   };
-  for_each_pair(block.candidates, [&](std::size_t at) {
+  parallel_each(block.candidates, [&](std::size_t at) {
     const Pair pair = block.pairs[at];
     PairContext context = context_of(number, pair, odds[block.pattern_of[at]], rarities[at],
                                      block.likeness.empty() ? 0 : block.likeness[at], kNone);
@@ -160,7 +160,7 @@ void PairScorer::compete(std::size_t number, std::span<const float> log_odds) {
   const Block& block = prepared_.blocks[number];
   ScoredBlock& scored = blocks_[number];
   std::vector<float> settled(log_odds.begin(), log_odds.end());
-  for_each_pair(block.candidates, [&](std::size_t at) {
+  parallel_each(block.candidates, [&](std::size_t at) {
     const std::uint32_t a = first_of(block.pairs[at]);
     const std::uint32_t b = second_of(block.pairs[at]);
     const Constraint constraint = is_absent(a) || is_absent(b)
@@ -181,7 +181,7 @@ void PairScorer::compete(std::size_t number, std::span<const float> log_odds) {
     scored.competition = {prepared_, groups_, model_.mixtures[number].roles.sharing, pairs,
                           settled};
   }
-  for_each_pair(block.candidates, [&](std::size_t at) {
+  parallel_each(block.candidates, [&](std::size_t at) {
     const Pair pair = block.pairs[at];
     scored.probabilities[at] =
         settled[at] == kCertain
@@ -259,7 +259,7 @@ PairScorer::Score PairScorer::score(std::uint32_t a, std::uint32_t b) const {
   if (!model_.mixtures[number].discounts.empty()) {
     if (const auto place = block.find(pair))
       return {scored.log_odds[*place], scored.probabilities[*place]};
-    const auto pattern = prepared_.pattern_of(a, b);
+    const auto pattern = prepared_.compared(a, b);
     const float likeness = block.likeness.empty() ? 0 : record_likeness(prepared_.values, a, b);
     log_odds = corrected(number, pattern, context_of(number, pair, pattern, likeness));
   }

@@ -20,6 +20,42 @@ constexpr std::uint32_t kMostStride = 64;
 constexpr float kUnfound = -1;
 constexpr float kUnreachable = std::numeric_limits<float>::infinity();
 
+std::vector<std::uint32_t> dearest_first(const SearchPlan& plan) {
+  std::vector<std::uint32_t> order = indices_below(plan.searches());
+  std::rotate(order.begin() + kByConjunction, order.begin() + kByTitle, order.end());
+  return order;
+}
+
+/// Pairs with their products.
+using Finds = std::vector<std::pair<Pair, float>>;
+
+Finds finds_of(Searches& searches, std::span<const Lookup> lookups, std::size_t search) {
+  Finds finds;
+  for (const Lookup& lookup : lookups) {
+    if (lookup.search != search) continue;
+    const SparseRows<SparseEntry> best = searches.find(lookup);
+    const std::vector<std::uint32_t> askers = lookup.askers();
+    for (std::size_t at = 0; at < askers.size(); ++at) {
+      for (const auto& [item, product] : best.row(at))
+        finds.emplace_back(unordered_pair(askers[at], item), product);
+    }
+  }
+  std::ranges::sort(finds);
+  return finds;
+}
+
+/// Of each of the sorted pairs: its greatest product among the sorted finds.
+std::vector<float> products_of(std::span<const Pair> pairs, const Finds& finds) {
+  std::vector<float> products(pairs.size(), kUnfound);
+  auto find = finds.begin();
+  for (std::size_t at = 0; at < pairs.size(); ++at) {
+    for (; find != finds.end() && find->first <= pairs[at]; ++find) {
+      if (find->first == pairs[at]) products[at] = find->second;
+    }
+  }
+  return products;
+}
+
 /// What the searches found for a sample of the records.
 struct Trial {
   std::vector<Pair> pairs;
@@ -29,27 +65,18 @@ struct Trial {
 
 Trial search_sample(Searches& searches, std::span<const Lookup> lookups,
                     const OnProgress& progress) {
-  std::vector<std::vector<std::pair<Pair, float>>> found(searches.plan().searches());
-  Trial trial;
+  std::vector<Finds> finds(searches.plan().searches());
   // The index of conjunctions is kept for the whole search, so the others come and go before it.
-  for (auto lookup = lookups.rbegin(); lookup != lookups.rend(); ++lookup) {
+  for (const std::size_t search : dearest_first(searches.plan())) {
     progress(0, 0);
-    const SparseRows<SparseEntry> best = searches.find(*lookup);
-    const std::vector<std::uint32_t> askers = lookup->askers();
-    for (std::size_t at = 0; at < askers.size(); ++at) {
-      for (const auto& [item, product] : best.row(at))
-        found[lookup->search].emplace_back(
-            trial.pairs.emplace_back(unordered_pair(askers[at], item)), product);
-    }
+    finds[search] = finds_of(searches, lookups, search);
+  }
+  Trial trial;
+  for (const Finds& own : finds) {
+    for (const auto& [pair, product] : own) trial.pairs.push_back(pair);
   }
   sort_unique(trial.pairs);
-  trial.products.assign(found.size(), std::vector<float>(trial.pairs.size(), kUnfound));
-  parallel_for(found.size(), [&](std::size_t search) {
-    for (const auto& [pair, product] : found[search]) {
-      const auto at = std::ranges::lower_bound(trial.pairs, pair) - trial.pairs.begin();
-      trial.products[search][at] = std::max(trial.products[search][at], product);
-    }
-  });
+  for (const Finds& own : finds) trial.products.push_back(products_of(trial.pairs, own));
   return trial;
 }
 
@@ -74,41 +101,58 @@ std::vector<float> probabilities_of(Prepared& prepared, std::span<const Pair> pa
   return probabilities;
 }
 
-/// Raises a search's least product until the links that no other search keeps add up to `allowed`.
-/// Returns how many of them it loses.
-double raise_least(const Trial& trial, std::size_t search, double allowed,
-                   std::vector<float>& least) {
-  std::vector<Pair> own;
-  for (std::uint32_t at = 0; at < trial.pairs.size(); ++at) {
-    bool is_kept = false;
-    for (std::size_t other = 0; other < least.size(); ++other)
-      is_kept = is_kept || (other != search && trial.products[other][at] >= least[other]);
-    if (!is_kept && trial.products[search][at] != kUnfound)
-      own.push_back(make_pair_key(~falling_key(trial.products[search][at]), at));
-  }
-  sort_pairs(own);
-  double lost = 0;
-  for (const Pair key : own) {
-    if (lost + trial.probabilities[second_of(key)] > allowed) {
-      least[search] = trial.products[search][second_of(key)];
-      return lost;
-    }
-    lost += trial.probabilities[second_of(key)];
-  }
-  least[search] = kUnreachable;
-  return lost;
-}
+/// Gives up the links of a trial that cost most to find, until they add up to what is allowed.
+/// There is a step for each search, and one for the sieve.
+class Savings {
+ public:
+  Savings(Trial& trial, double allowed)
+      : trial_(trial), least_(trial.products.size()), allowed_(allowed) {}
 
-/// The dearest searches give way first, and each may spend its share of what is left.
-std::vector<float> least_products(const Trial& trial, double allowed) {
-  std::vector<float> least(trial.products.size());
-  std::vector<std::uint32_t> order = indices_below(least.size());
-  std::rotate(order.begin() + kByConjunction, order.begin() + kByTitle, order.end());
-  for (std::size_t turn = 0; turn < order.size(); ++turn)
-    allowed -=
-        raise_least(trial, order[turn], allowed / static_cast<double>(order.size() - turn), least);
-  return least;
-}
+  float raise_least_product(std::size_t search) {
+    std::vector<std::uint32_t> own = indices_below(trial_.pairs.size());
+    std::erase_if(own, [&](std::uint32_t at) {
+      return trial_.products[search][at] == kUnfound || is_found(at, search);
+    });
+    return least_[search] = raise_least(trial_.products[search], own);
+  }
+
+  float raise_least_weight(const Sieve& sieve) {
+    std::vector<std::uint32_t> found = indices_below(trial_.pairs.size());
+    std::erase_if(found, [&](std::uint32_t at) { return !is_found(at, kNone); });
+    return raise_least(sieve.weights_of(trial_.pairs), found);
+  }
+
+ private:
+  bool is_found(std::uint32_t at, std::size_t without) const {
+    for (std::size_t search = 0; search < least_.size(); ++search) {
+      if (search != without && trial_.products[search][at] >= least_[search]) return true;
+    }
+    return false;
+  }
+
+  /// Gives up those of the pairs at `places` that score lowest. Returns the least score left.
+  float raise_least(std::span<const float> scores, std::span<const std::uint32_t> places) {
+    std::vector<Pair> rising;
+    rising.reserve(places.size());
+    for (const std::uint32_t at : places)
+      rising.push_back(make_pair_key(~falling_key(scores[at]), at));
+    sort_pairs(rising);
+    // What a step does not spend is left for the later ones.
+    double share = allowed_ / static_cast<double>(steps_--);
+    for (const Pair key : rising) {
+      float& probability = trial_.probabilities[second_of(key)];
+      if (probability > share) return scores[second_of(key)];
+      share -= probability;
+      allowed_ -= std::exchange(probability, 0);
+    }
+    return kUnreachable;
+  }
+
+  Trial& trial_;
+  std::vector<float> least_;  ///< By search.
+  double allowed_;
+  std::size_t steps_ = least_.size() + 1;
+};
 
 }  // namespace
 
@@ -136,7 +180,12 @@ std::optional<Screen> run_pilot(Prepared& prepared, Searches& searches,
     const double allowed =
         kMostLoss * std::reduce(trial.probabilities.begin(), trial.probabilities.end(), 0.0) - 1;
     if (allowed < 0) continue;
-    const std::vector<float> least = least_products(trial, allowed);
+    screen.sieve.emplace(prepared.values, searches.plan().fields, trial.pairs, trial.probabilities);
+    Savings savings(trial, allowed);
+    std::vector<float> least(trial.products.size());
+    for (const std::size_t search : dearest_first(searches.plan()))
+      least[search] = savings.raise_least_product(search);
+    screen.least_weight = savings.raise_least_weight(*screen.sieve);
     for (Lookup lookup : lookups) {
       lookup.least = least[lookup.search];
       if (lookup.least != kUnreachable && stride_in(lookup.queries) > 1)

@@ -1,12 +1,13 @@
 // In a large table, nearly all candidates are unrelated, and some searches add no link. A pilot
 // asks about a sample of the records, fits a mixture to what it finds, and learns from that how far
-// down each search's products the links reach.
+// each search must go, and what its finds must look like, for the links to be among them.
 #pragma once
 
 #include <optional>
 #include <vector>
 
 #include "match/records/prepared.hpp"
+#include "match/records/sieve.hpp"
 
 namespace sameish::matching::records {
 
@@ -17,6 +18,9 @@ struct Screen {
   std::vector<Pair> pairs;
   /// Of each block: how many pairs each of those stands for.
   std::vector<double> weights;
+  /// What the lookups find is worth comparing if it weighs so much there.
+  std::optional<Sieve> sieve{};
+  float least_weight = 0;
 };
 
 /// Nothing if a sample would be most of the table, or shows too few links to go by. The blocks must

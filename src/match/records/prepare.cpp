@@ -56,7 +56,9 @@ void find_pairs(Prepared& prepared, const Effort& effort, const OnProgress& prog
     require_memory_for(screen.lookups, values);
     values.record_grams = record_grams_of(values, values.gram_rarity);
   }
-  fill_blocks(prepared, searches.pairs_of(screen.lookups, progress), screen.pairs, screen.weights);
+  std::vector<Pair> candidates = searches.pairs_of(screen.lookups, progress);
+  if (screen.sieve) screen.sieve->sift(candidates, screen.least_weight);
+  fill_blocks(prepared, candidates, screen.pairs, screen.weights);
 }
 
 }  // namespace

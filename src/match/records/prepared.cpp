@@ -190,10 +190,12 @@ void compare_candidates(Prepared& prepared, std::size_t sources, std::span<const
 std::optional<std::size_t> Block::find(Pair pair) const {
   if (candidates == 0) return std::nullopt;
   const std::size_t row = first_of(pair) - first.begin;
-  const auto own = std::span(pairs).subspan(starts[row], starts[row + 1] - starts[row]);
-  const auto at = std::ranges::lower_bound(own, pair);
-  if (at == own.end() || *at != pair) return std::nullopt;
-  return starts[row] + static_cast<std::size_t>(at - own.begin());
+  std::size_t at = starts[row];
+  std::size_t count = starts[row + 1] - at;
+  if (count == 0) return std::nullopt;
+  // With no branch on the pairs, which the processor could not foresee.
+  for (; count > 1; count -= count / 2) at += pairs[at + count / 2] <= pair ? count / 2 : 0;
+  return pairs[at] == pair ? std::optional(at) : std::nullopt;
 }
 
 std::size_t Prepared::block_of(std::uint32_t a, std::uint32_t b) const {
@@ -205,6 +207,10 @@ std::size_t Prepared::block_of(std::uint32_t a, std::uint32_t b) const {
 std::span<const Comparison> Prepared::pattern_of(std::uint32_t a, std::uint32_t b) const {
   const Block& block = blocks[block_of(a, b)];
   if (const auto place = block.find(make_pair_key(a, b))) return block.pattern(*place);
+  return compared(a, b);
+}
+
+std::span<const Comparison> Prepared::compared(std::uint32_t a, std::uint32_t b) const {
   thread_local std::vector<Comparison> pattern;
   pattern.clear();
   compare_records(values, codes, a, b, pattern);

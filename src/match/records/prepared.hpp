@@ -75,6 +75,8 @@ struct Prepared {
   std::size_t block_of(std::uint32_t a, std::uint32_t b) const;
   /// The comparisons of any pair. They hold until the thread's next call.
   std::span<const Comparison> pattern_of(std::uint32_t a, std::uint32_t b) const;
+  /// The same, for a pair that is known to be no candidate.
+  std::span<const Comparison> compared(std::uint32_t a, std::uint32_t b) const;
   float likeness_of(const Block& block, std::size_t pair) const;
 };
 

@@ -74,7 +74,7 @@ std::vector<Doubt> unlinked_doubts(const PairScorer& scorer, const Labels& clust
     };
     // Likeness may have to be worked out, so only the pairs that could be worth most are weighed.
     std::vector<float> at_most(block.candidates);
-    for_each_pair(block.candidates, [&](std::size_t at) {
+    parallel_each(block.candidates, [&](std::size_t at) {
       const auto doubt = doubt_at(at, block.likeness.empty() ? 1 : block.likeness[at]);
       at_most[at] = doubt ? static_cast<float>(doubt->worth) : NAN;
     });

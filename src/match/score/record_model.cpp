@@ -26,17 +26,13 @@ void add_explained(const records::Scorer& scorer, std::span<const records::Recor
   const std::size_t first = links.size();
   make_room(links, found.size());
   links.resize(first + found.size());
-  parallel_ranges(found.size(), 1024, [&](std::size_t begin, std::size_t end) {
-    progress(begin, found.size());
-    std::string reason;
-    for (std::size_t i = begin; i < end; ++i) {
-      const auto& [a, b, probability, implied] = found[i];
-      if (i == begin ||
-          !scorer.are_alike(make_pair_key(found[i - 1].a, found[i - 1].b), make_pair_key(a, b)))
-        reason = scorer.reason(a, b);
-      links[first + i] = {a, b, Relation::same_as, probability,
-                          implied ? "follows from other sameAs links; " + reason : reason};
-    }
+  std::vector<Pair> pairs;
+  pairs.reserve(found.size());
+  for (const records::RecordLink& link : found) pairs.push_back(make_pair_key(link.a, link.b));
+  scorer.for_each_reason(pairs, progress, [&](std::size_t at, const std::string& reason) {
+    const auto& [a, b, probability, implied] = found[at];
+    links[first + at] = {a, b, Relation::same_as, probability,
+                         implied ? "follows from other sameAs links; " + reason : reason};
   });
 }
 

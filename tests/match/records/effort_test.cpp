@@ -55,8 +55,14 @@ TEST(RecordMatcher, LinksEveryPairOfManyEqualRowsAlike) {
   const Matched run({table});
   EXPECT_EQ(run.right(), 30 + 401 * 400 / 2);
   EXPECT_EQ(run.wrong(), 0);
-  EXPECT_TRUE(run.scorer.are_alike(make_pair_key(299, 400), make_pair_key(500, 600)));
-  EXPECT_FALSE(run.scorer.are_alike(make_pair_key(298, 400), make_pair_key(500, 600)));
+  const std::vector pairs{make_pair_key(299, 400), make_pair_key(298, 400),
+                          make_pair_key(500, 600)};
+  std::vector<std::string> reasons(pairs.size());
+  run.scorer.for_each_reason(pairs, ignore_progress,
+                             [&](std::size_t at, const std::string& one) { reasons[at] = one; });
+  EXPECT_EQ(reasons, (std::vector{run.scorer.reason(299, 400), run.scorer.reason(298, 400),
+                                  run.scorer.reason(299, 400)}));
+  EXPECT_NE(reasons[0], reasons[1]);
 }
 
 }  // namespace

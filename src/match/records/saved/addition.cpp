@@ -22,8 +22,7 @@ Addition::Addition(const Batch& batch, std::uint64_t seed, const OnProgress& pro
 
   const std::vector<Merge> all = find_merges(*scorer_, saved.head.threshold);
   const std::span<const Merge> merges = merges_from(all, saved.head.threshold);
-  const Labels groups =
-      replay(scorer_->constraints(), merges, [](const Merge&, Members, Members) {});
+  const Labels groups = clusters_after(scorer_->constraints(), merges);
   Labels former;
   std::vector<bool> stay;
   for (const std::uint32_t record : set_.records()) {
