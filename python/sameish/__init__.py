@@ -10,10 +10,15 @@ from typing import TYPE_CHECKING
 
 from . import _blas, _engine  # noqa: F401
 from ._apply import apply
+from ._apply_result import ApplyResult
+from ._cluster_result import ClusterResult
 from ._explanation import Explanation
 from ._jobs import cluster, match, study
+from ._match_result import MatchResult
 from ._model import Model
-from ._results import ApplyResult, ClusterResult, MatchResult, Result, StudyResult, load
+from ._result import Result
+from ._results import load
+from ._study_result import StudyResult
 
 if TYPE_CHECKING:
     from ._estimator import MultilayerClustering as MultilayerClustering

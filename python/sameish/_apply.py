@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from typing import Any, Unpack
 
 from . import _engine
+from ._apply_result import ApplyResult
 from ._cells import cell_views, holds_cells
 from ._data import Input, Matrix, StrPath, Table
 from ._given import Data, is_frame, is_path, is_rdf, named, node_list, refuse_shared_names
@@ -12,7 +13,6 @@ from ._jobs import RunOptions
 from ._layers import network_layer, new_view_layer, view_layer
 from ._model import Model
 from ._names import id_text, names_of, shared_names, whole
-from ._results import ApplyResult
 from ._running import run
 from ._sources import Sources
 from ._tables import split_column, table_of, without_blank_rows

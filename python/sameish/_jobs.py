@@ -6,15 +6,17 @@ from typing import Any, Literal, TypedDict, Unpack
 
 from . import _engine
 from ._cells import batch_layer, cell_views, holds_cells, obsp_layer
+from ._cluster_result import ClusterResult
 from ._data import StrPath
 from ._folds import spread_over
 from ._given import Data, is_array, is_path, is_sparse, named, node_list, refuse_shared_names
 from ._layers import is_edge_array, network_layer, view_layer
+from ._match_result import MatchResult
 from ._names import shared_names
-from ._results import ClusterResult, MatchResult, StudyResult
 from ._running import run
 from ._scoring import scored_by
 from ._sources import Sources
+from ._study_result import StudyResult
 
 
 class RunOptions(TypedDict, total=False):
