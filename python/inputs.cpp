@@ -38,14 +38,36 @@ std::vector<Number> numbers_of(nb::handle array) {
   return {numbers.data(), numbers.data() + numbers.size()};
 }
 
+/// One of a Table's `cells`.
+class GivenColumn {
+ public:
+  explicit GivenColumn(nb::handle column) : is_list_(nb::try_cast(column, objects_)) {
+    if (is_list_) return;
+    starts_ = nb::cast<decltype(starts_)>(column.attr("starts"));
+    letters_ = nb::cast<decltype(letters_)>(column.attr("letters"));
+  }
+
+  std::size_t size() const { return is_list_ ? objects_.size() : starts_.size() - 1; }
+  std::string text_at(std::size_t row) const {
+    if (is_list_) return text_of(objects_[row]);
+    return {letters_.data() + starts_.data()[row], letters_.data() + starts_.data()[row + 1]};
+  }
+
+ private:
+  nb::list objects_;
+  bool is_list_;
+  nb::ndarray<const std::int64_t, nb::c_contig> starts_;
+  nb::ndarray<const std::uint8_t, nb::c_contig> letters_;
+};
+
 Table table_of(nb::handle data) {
   Table table{text_of(data.attr("name")), texts_of(data.attr("header")), {}};
-  std::vector<nb::list> columns;
-  for (const nb::handle column : data.attr("cells")) columns.push_back(nb::cast<nb::list>(column));
+  std::vector<GivenColumn> columns;
+  for (const nb::handle column : data.attr("cells")) columns.emplace_back(column);
   table.rows.resize(columns.empty() ? 0 : columns.front().size());
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
     table.rows[row].reserve(columns.size());
-    for (const nb::list& column : columns) table.rows[row].push_back(text_of(column[row]));
+    for (const GivenColumn& column : columns) table.rows[row].push_back(column.text_at(row));
   }
   return table;
 }

@@ -62,7 +62,7 @@ def apply(
     opened = model if isinstance(model, Model) else Model.load(model)
     call: dict[str, Any] = {"model": opened._held, "keep_model": keep_model}
     call["remove"] = [] if remove is None else [_removal(remove)]
-    origins: dict[str, tuple[str, Hashable]] = {}
+    origins = None
     if opened.job == "match":
         given = _NewSources(inputs, opened._held.id_columns())
         made = given.call(None, links, None)

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from . import _engine, _frames
 from ._match_result import MatchResult
+from ._origins import Origins
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,7 +27,7 @@ class ApplyResult(MatchResult):
     def __init__(
         self,
         outcome: _engine.Outcome,
-        origins: Mapping[str, tuple[str, Hashable]] | None = None,
+        origins: Origins | None = None,
         originals: Mapping[str, Hashable] | None = None,
         positions: pd.Index | None = None,
     ) -> None:

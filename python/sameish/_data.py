@@ -9,11 +9,19 @@ StrPath: TypeAlias = str | os.PathLike[str]
 
 
 @dataclass
+class Texts:
+    """A column of text: its UTF-8 in one array, and where each cell starts and the last ends."""
+
+    starts: Any
+    letters: Any
+
+
+@dataclass
 class Table:
     name: str
     header: Sequence[object]
-    cells: list[list[Any]]
-    """Column by column. None is missing, and anything else stands for its `str`."""
+    cells: list[Any]
+    """Column by column: `Texts`, or a list. There None is missing, and anything else stands for its `str`."""
 
 
 @dataclass

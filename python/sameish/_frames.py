@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import _engine
+from ._given import is_in_arrow
 
 if TYPE_CHECKING:
     import numpy as np
@@ -23,6 +24,7 @@ AS_TEXT: dict[str, Any] = {
     "na_values": [""],
     "encoding_errors": "replace",
 }
+BLOCK_BYTES = 2**31 - 1  # pyarrow refuses a row that is longer than its block.
 # As in io/tables/spreadsheet.cpp: the engine puts an apostrophe before such a cell.
 NUMBER = r"[-+][0-9]+(?:[.,][0-9]*)?[eE][-+]?[0-9]+\Z"
 HANDLE = r"@(?![A-Za-z]{0,3}[0-9]+\Z)[\w.\x80-\U0010ffff]*\Z"
@@ -55,17 +57,35 @@ def table(outcome: _engine.Outcome, file: str) -> pd.DataFrame:
 
 def values(outcome: _engine.Outcome, file: str, dtypes: dict[str, str]) -> pd.DataFrame:
     """A file that holds the user's values. They stay text, and an empty cell is missing."""
-    import pandas as pd
-
     content = outcome.content(file)
-    read = pd.read_csv(
-        io.BytesIO(content),
-        sep="," if file.endswith(".csv") else "\t",
-        **AS_TEXT,
-    )
+    read = _texts_in(content, "," if file.endswith(".csv") else "\t")
     return unguarded(read, read.columns.difference(list(dtypes)) if b"'" in content else ()).astype(
         dtypes
     )
+
+
+def _texts_in(content: bytes, separator: str) -> pd.DataFrame:
+    import pandas as pd
+
+    text = pd.api.types.pandas_dtype("str")
+    rows = 0 if is_in_arrow(text) else None
+    read = pd.read_csv(io.BytesIO(content), sep=separator, nrows=rows, **AS_TEXT)
+    if rows is None:
+        return read
+    # pandas would make an object of each cell on its way into Arrow, in five times the time.
+    from pyarrow import csv
+
+    table = csv.read_csv(
+        io.BytesIO(content if content.isascii() else content.decode(errors="replace").encode()),
+        csv.ReadOptions(column_names=read.columns, skip_rows_after_names=1, block_size=BLOCK_BYTES),
+        csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+        csv.ConvertOptions(
+            column_types=dict.fromkeys(read.columns, "large_string"),
+            null_values=[""],
+            strings_can_be_null=True,
+        ),
+    )
+    return table.to_pandas(types_mapper=lambda _: text)
 
 
 def unguarded(read: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:

@@ -48,6 +48,11 @@ def is_rdf(data: object) -> bool:
     return is_a(data, "rdflib", "Graph")
 
 
+def is_in_arrow(dtype: object) -> bool:
+    """Whether this is pandas' type for text, kept by pyarrow: the default from pandas 3 on."""
+    return is_a(dtype, "pandas", "StringDtype") and getattr(dtype, "storage", "") == "pyarrow"
+
+
 def is_missing(value: object) -> bool:
     """None, NaN, NaT or NA."""
     if value is None or value is getattr(sys.modules.get("pandas"), "NA", None):

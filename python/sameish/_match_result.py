@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
-from urllib.parse import unquote
+from typing import TYPE_CHECKING, Any
 
 from . import _engine, _frames
 from ._column_types import ColumnTypes
+from ._origins import Origins
 from ._result import Result
 
 if TYPE_CHECKING:
@@ -23,12 +22,18 @@ class MatchResult(Result):
     def __init__(
         self,
         outcome: _engine.Outcome,
-        origins: Mapping[str, tuple[str, Hashable]] | None = None,
+        origins: Origins | None = None,
         types: ColumnTypes | None = None,
     ) -> None:
         super().__init__(outcome)
         self._types = types or self._types
-        self._origins = origins or {}
+        self._origins = origins or Origins()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        # A pickle of release 0.1 has them in a dict.
+        if isinstance(state["_origins"], dict):
+            self._origins = Origins(state["_origins"])
 
     @cached_property
     def links(self) -> pd.DataFrame:
@@ -106,25 +111,13 @@ class MatchResult(Result):
     def _with_ids(self, table: pd.DataFrame, **id_columns: str) -> pd.DataFrame:
         """With the objects that the caller named the rows by."""
         for file_column, id_column in id_columns.items() if self._origins else ():
-            names = zip(table[file_column].tolist(), table[id_column].tolist(), strict=True)
-            table[id_column] = [self._node_of(file, name) for file, name in names]
+            table[id_column] = self._origins.of_ids(table[file_column], table[id_column])
         return table
-
-    def _node_of(self, file: str, name: str) -> Hashable:
-        found = self._origins.get(f"file:{file}.tsv#{name}") or self._origins.get(unquote(name))
-        return name if found is None else found[1]
 
     def _restored(self, table: pd.DataFrame, **source_columns: str) -> pd.DataFrame:
         """With the objects that the caller named the nodes by."""
-        import pandas as pd
-
         for column, source_column in source_columns.items() if self._origins else ():
-            places, names = table[column].factorize()
-            found = [self._origins.get(unquote(name), (None, name)) for name in names.tolist()]
-            distinct = pd.DataFrame(
-                {column: [node for _, node in found], source_column: [of for of, _ in found]}
-            )
-            table = table.assign(**distinct.take(places).set_axis(table.index))
+            table[column], table[source_column] = self._origins.of_names(table[column])
         return table
 
     def _headline(self) -> str:

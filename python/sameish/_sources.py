@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import repeat
 from typing import Any
 from urllib.parse import quote, unquote
@@ -28,10 +29,9 @@ from ._given import (
 )
 from ._graphs import IRI, first_present, keyed_edges, network_triples, predicate_iri, rdf_graph
 from ._names import names_of
-from ._tables import edges_in, split_column, table_of, without_blank_rows
+from ._origins import Origins, RowIds
+from ._tables import edges_in, packed_cells_of, split_column, table_of, with_ids_as_text
 
-# As in data/record_names.cpp: a record whose id is an IRI is the node of that name.
-RECORD_IRI = re.compile(r'(<)?((?:[^ \t<>"]*://|urn:)[^ \t<>"]*)(?(1)>)\Z')
 RELATION = re.compile(r"(?i)(.*[:#])?(sameAs|related|(exact|close|related|broad|narrow)Match)\Z")
 
 
@@ -40,10 +40,9 @@ class Sources:
 
     def __init__(self, given: Data, id_columns: Sequence[str]) -> None:
         self._id_columns = id_columns
-        self.origins: dict[str, tuple[str, Hashable]] = {}
-        """By the decoded name in the engine: the source, and the object that is the node there."""
+        self.origins = Origins()
         self.types = ColumnTypes()
-        self._iris: dict[str, dict[Hashable, str]] = {}
+        self._graph_iris: dict[str, dict[Hashable, str]] = {}
         self._given = keyed(given, "source")
         self._named = [(name, as_pandas(name, data)) for name, data in self._given]
         refuse_shared_names(self._named)
@@ -98,10 +97,10 @@ class Sources:
 
     def _name_nodes(self, source: str, nodes: Iterable[Hashable]) -> dict[Hashable, str]:
         space = f"urn:sameish:node:{quote(source, safe='')}:"
-        iris = self._iris[source] = {}
+        iris = self._graph_iris[source] = {}
         for node, text in names_of(nodes).items():
             iris[node] = text if IRI.match(text) else space + quote(text, safe="")
-            self.origins[unquote(iris[node])] = (source, node)
+            self.origins.nodes[unquote(iris[node])] = (source, node)
         return iris
 
     def _adjacency(self, name: str, matrix: Data) -> Graph:
@@ -121,19 +120,17 @@ class Sources:
         wanted = [column.lower() for column in self._id_columns] or ["id"]
         found = [titles.index(column) for column in wanted if column in titles]
         frame, ids = split_column(frame, found[0]) if found else (frame, frame.index)
-        frame, ids = without_blank_rows(frame, ids)
-        names = names_of(node for node in ids if node is not None)
-        table = table_of(name, frame)
-        table.header = [wanted[0], *table.header]
-        table.cells.insert(0, list(map(names.get, ids)))
-
-        iris = self._iris[name] = {}
-        for node, cell in names.items():
-            text = cell.strip(" \t\r\n")
-            iri = RECORD_IRI.match(text) if ":" in text else None
-            iris[node] = iri[2] if iri else f"{table.name}.tsv#{text}"
-            self.origins[unquote(iris[node]) if iri else f"file:{iris[node]}"] = (name, node)
+        frame, nodes, texts = with_ids_as_text(frame, ids)
+        table = Table(engine_name(name), [wanted[0], *map(str, frame.columns)], [])
+        table.cells = [packed_cells_of(column) for _, column in [(0, texts), *frame.items()]]
+        self.origins.rows.append(RowIds(name, table.name, nodes, texts))
         return table
+
+    @cached_property
+    def _iris(self) -> dict[str, dict[Hashable, str]]:
+        """By source that is in memory, in their order."""
+        own = self._graph_iris | {ids.source: ids.iris for ids in self.origins.rows}
+        return {name: own[name] for name, _ in self._named if name in own}
 
     def _iris_of(self, node: Hashable, where: str, source: object = None) -> list[str]:
         """What a name can mean, in the order of the sources."""

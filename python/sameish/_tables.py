@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ._data import Matrix, Table
-from ._given import Data, engine_name, is_array, is_missing, is_sparse
+from ._data import Matrix, Table, Texts
+from ._given import Data, engine_name, is_array, is_in_arrow, is_missing, is_sparse
+from ._names import names_of
 
 LISTS = (list, set, frozenset)
 
@@ -34,6 +35,18 @@ def cells_of(column: Data) -> list[Any]:
     if kind == "O" and any(issubclass(of, (*LISTS, np.ndarray)) for of in set(map(type, listed))):
         return list(map(_joined, listed))
     return listed
+
+
+def packed_cells_of(column: Data) -> list[Any] | Texts:
+    """As `cells_of`, but text that pandas keeps in Arrow is not made into objects."""
+    import numpy as np
+
+    if not is_in_arrow(column.dtype) or column.empty:
+        return cells_of(column)
+    texts = column.array.__arrow_array__().cast("large_string").fill_null("").combine_chunks()
+    _, offsets, letters = texts.buffers()
+    starts = np.frombuffer(offsets, "int64")[texts.offset :][: len(texts) + 1]
+    return Texts(starts, np.frombuffer(letters or b"", "uint8"))
 
 
 def _joined(cell: object) -> object:
@@ -70,6 +83,18 @@ def without_blank_rows(frame: Data, ids: Data) -> tuple[Data, list[Any]]:
     ids = pd.Series(objects, dtype=object)
     kept = ~(nameless & frame.isna().all(axis=1).to_numpy())
     return frame[kept], ids.where(~nameless, None)[kept].tolist()
+
+
+def with_ids_as_text(frame: Data, ids: Data) -> tuple[Data, Data, Data]:
+    """As `without_blank_rows`, but the ids come back as two columns: as they are, and as text."""
+    import pandas as pd
+
+    if ids.dtype == "int64" or (is_in_arrow(ids.dtype) and not ids.hasnans):
+        nodes = pd.Series(ids.array, dtype="int64" if ids.dtype == "int64" else "str", copy=True)
+        return frame, nodes, nodes.astype("str")
+    frame, objects = without_blank_rows(frame, ids)
+    names = names_of(node for node in objects if node is not None)
+    return frame, pd.Series(objects), pd.Series(list(map(names.get, objects)), dtype=object)
 
 
 def is_numeric(frame: Data) -> bool:
