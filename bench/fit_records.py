@@ -6,14 +6,13 @@ CPU minutes. It prints the values to write, which are the present ones once thos
 """
 
 import argparse
-import json
-import subprocess
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from scoreboard.files import ROOT, sets_in, skip_without_data
+from scoreboard.files import sets_in, skip_without_data
 from scoreboard.record_sets import RecordSet
 from scoreboard.tables import LARGEST
+from scoreboard.trials import Trials, improve
 
 STEPS = {
     "across_constant": 0.5,
@@ -39,40 +38,17 @@ class Matcher:
         self.data = RecordSet(folder)
         self.weight = WEIGHT_OF_NAMES if folder.parent.name == "names" else 1
         self.scope = "inside" if len(self.data.files) == 1 else "across"
-        self.process = subprocess.Popen(
-            [ROOT / "build/bench_record_links", *self.data.files],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        opening = self.reply()
-        self.constants: dict[str, float] = opening["constants"]
-        self.ids = [node.rpartition("#")[2] for node in opening["nodes"]]
-
-    def reply(self) -> Any:  # noqa: ANN401
-        assert self.process.stdout
-        return json.loads(self.process.stdout.readline())
+        self.trials = Trials("bench_record_links", self.data.files)
+        self.ids = [node.rpartition("#")[2] for node in self.trials.nodes]
 
     def f1(self, constants: dict[str, float]) -> float:
-        print(json.dumps(constants), file=self.process.stdin, flush=True)
-        return self.data.score({frozenset((self.ids[a], self.ids[b])) for a, b in self.reply()}).f1
+        links = self.trials.run(constants)
+        return self.data.score({frozenset((self.ids[a], self.ids[b])) for a, b in links}).f1
 
 
 def mean_f1(matchers: list[Matcher], constants: dict[str, float]) -> float:
     total = sum(matcher.weight * matcher.f1(constants) for matcher in matchers)
     return total / sum(matcher.weight for matcher in matchers)
-
-
-def improve(matchers: list[Matcher], names: list[str], constants: dict[str, float]) -> None:
-    best = mean_f1(matchers, constants)
-    for name in names:
-        for step in (STEPS[name], -STEPS[name]):
-            tried = constants | {name: constants[name] + step}
-            score = mean_f1(matchers, tried)
-            print(f"{name} {tried[name]:.3g}: {score:.4f}, against {best:.4f}", flush=True)
-            if score > best + LEAST_GAIN:
-                best, constants[name] = score, tried[name]
-                break
 
 
 def main() -> None:
@@ -82,11 +58,16 @@ def main() -> None:
     skip_without_data()
     folders = [folder for kind in ("tables", "names") for folder in sets_in(kind)]
     matchers = [Matcher(folder) for folder in folders if folder.name not in LARGEST[1:]]
-    constants = matchers[0].constants
+    constants = matchers[0].trials.constants
     for _ in range(options.rounds):
         for scope in ("inside", "across"):
-            names = [name for name in STEPS if name.startswith("inside") == (scope == "inside")]
-            improve([one for one in matchers if one.scope == scope], names, constants)
+            tried = {
+                name: (constants[name] + step, constants[name] - step)
+                for name, step in STEPS.items()
+                if name.startswith("inside") == (scope == "inside")
+            }
+            own = [one for one in matchers if one.scope == scope]
+            improve(partial(mean_f1, own), constants, tried, LEAST_GAIN)
     for name in STEPS:
         print(f"float {name} = {constants[name]:.3g};")
 

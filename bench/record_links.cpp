@@ -2,20 +2,14 @@
 //
 //   bench_record_links TABLE...
 //
-// It prints lines of JSON. The first has the constants of `Tuning` by name, and the rows' nodes.
-// For each line of constants that it then reads, it prints the links, as places among those nodes.
-#include <iostream>
-#include <map>
-#include <nlohmann/json.hpp>
-
-#include "jobs/matching_task.hpp"
-#include "match/entities/record_input.hpp"
+// Each trial gives the links, as places among the nodes.
+#include "constant_trials.hpp"
 #include "match/records/matcher.hpp"
 
 namespace sameish::matching::records {
 namespace {
 
-std::map<std::string, float*> constants_of(Tuning& tuning) {
+bench::Constants constants_of(Tuning& tuning) {
   return {{"across_constant", &tuning.across_constant},
           {"across_mixture", &tuning.across_mixture},
           {"across_likeness", &tuning.across_likeness},
@@ -29,39 +23,25 @@ std::map<std::string, float*> constants_of(Tuning& tuning) {
           {"inside_per_duplicates", &tuning.inside_per_duplicates}};
 }
 
-void answer_requests(MatchingInputs inputs, jobs::Run& run) {
-  const Task task = jobs::read_task(jobs::with_files({}, inputs), inputs, run);
-  const RecordInput input = record_input(task, task.targets, Duplicates::estimate);
-  const Dataset dataset(input.records, infer_schema(input.records), input.guidance);
-  Tuning tuning;
-  nlohmann::json opening;
-  for (const auto& [name, value] : constants_of(tuning)) opening["constants"][name] = *value;
-  for (const data::NodeId row : task.targets) opening["nodes"].push_back(task.graph.names[row]);
-  std::cout << opening << '\n' << std::flush;
-  for (std::string line; std::getline(std::cin, line);) {
-    const auto given = nlohmann::json::parse(line);
-    for (const auto& [name, value] : constants_of(tuning)) *value = given.at(name);
-    const Model model = fit(dataset, 0, ignore_progress, tuning);
+bench::Trial trial_of_links(const RecordInput& input, const Tuning& tuning) {
+  const auto dataset =
+      std::make_shared<const Dataset>(input.records, infer_schema(input.records), input.guidance);
+  return [dataset, &tuning] {
+    const Model model = fit(*dataset, 0, ignore_progress, tuning);
     auto links = nlohmann::json::array();
-    for (const RecordLink& link : apply(Scorer(dataset, model), {.only = {}, .review = 0}).links)
+    for (const RecordLink& link : apply(Scorer(*dataset, model), {.only = {}, .review = 0}).links)
       links.push_back({link.a, link.b});
-    std::cout << links << '\n' << std::flush;
-  }
+    return links;
+  };
 }
 
 }  // namespace
 }  // namespace sameish::matching::records
 
-int main(int count, char** words) try {
-  using namespace sameish;
-  MatchingInputs inputs;
-  inputs.sources.assign(words + 1, words + count);
-  RunOptions options;
-  options.threads = 1;
-  jobs::with_run("match", options,
-                 [&](jobs::Run& run) { matching::records::answer_requests(inputs, run); });
-  return 0;
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 1;
+int main(int count, char** words) {
+  using namespace sameish::matching;
+  records::Tuning tuning;
+  return sameish::bench::answer_trials(
+      count, words, records::constants_of(tuning),
+      [&](const RecordInput& input) { return records::trial_of_links(input, tuning); });
 }

@@ -21,7 +21,7 @@ class Table:
     name: str
     header: Sequence[object]
     cells: list[Any]
-    """Column by column: `Texts`, or a list. There None is missing, and anything else stands for its `str`."""
+    """Column by column: `Texts`, or a list, where None is missing and all else is its `str`."""
 
 
 @dataclass

@@ -205,28 +205,28 @@ class RunInParts {
   }
 
   Labels divide_rows() {
-    using matching::records::Tie;
     matching::records::RowGroups groups(plan_.rows(), plan_.rows_of_part);
     std::vector<Pair> decided;
     for (const auto* links : {&plan_.known, &plan_.rejected}) {
       for (const data::Link& link : *links) decided.push_back(make_pair_key(link.from, link.to));
     }
-    if (groups.join(std::span(decided).first(plan_.known.size()), matching::records::kStrongTie) >
-        0) {
+    if (groups.join(std::span(decided).first(plan_.known.size()), 0) > 0) {
       std::filesystem::remove_all(work_);
       refuse("the known links join more rows than one part has room for",
              "Allow more with --memory");
     }
     // Two rows in different parts stay apart, so a rejected pair need not fit.
-    groups.join(std::span(decided).subspan(plan_.known.size()), matching::records::kFairTie);
+    groups.join(std::span(decided).subspan(plan_.known.size()),
+                matching::records::kLastFirmTie + 1);
     std::size_t parted = 0;
     if (plan_.parts() > 1) find_ties();
     const OnProgress progress = run_.progress("divide");
-    for (std::uint8_t tie = 0; tie < matching::records::kTies && plan_.parts() > 1; ++tie) {
+    for (matching::records::Tie tie = 0; tie < matching::records::kTies && plan_.parts() > 1;
+         ++tie) {
       progress(tie, matching::records::kTies);
       for (const auto& file : folder_.outputs(PartsStage::ties, plan_.shards())) {
-        const std::size_t left = groups.join(io::read_bucket<Pair>({&file, 1}, tie), Tie{tie});
-        parted += tie == matching::records::kStrongTie ? left : 0;
+        const std::size_t left = groups.join(io::read_bucket<Pair>({&file, 1}, tie), tie);
+        parted += tie <= matching::records::kLastLikelyTie ? left : 0;
       }
     }
     if (parted > 0) {

@@ -27,7 +27,7 @@ std::uint32_t RowGroups::most_loose() const {
 
 std::size_t RowGroups::join(std::span<const Pair> pairs, Tie tie) {
   if (sizes_.size() <= rows_of_part_) return 0;
-  const std::uint32_t most = tie <= kBestTie ? rows_of_part_ / kGroupsOfPart : most_loose();
+  const std::uint32_t most = tie <= kLastFirmTie ? rows_of_part_ / kGroupsOfPart : most_loose();
   std::size_t left_out = 0;
   for (const Pair pair : pairs) {
     const std::uint32_t a = sets_.find(first_of(pair));

@@ -11,27 +11,9 @@
 namespace sameish::matching::records {
 namespace {
 
-// These were picked from a grid on eight evaluation tables, for how many of the links of a run in
-// memory they keep in one part, at about three ties a row. bench/tables_parts.py shows what is
-// lost.
-
-/// A key that more different rows of a source have gets no vote there. Four times as many found no
-/// more links.
-constexpr std::size_t kMostHolders = 32;
-constexpr std::size_t kMostTiesOfRow = 4;
-/// Of a key that just one other row has. It falls with the root of their number.
-constexpr float kVoteOfKey = 48;
-/// Unrelated rows share 32 bits, give or take 4. Beyond two of those, a vote gains the square of
-/// the excess over this divisor.
-constexpr std::uint32_t kBitsByChance = 40;
-constexpr float kDivisorOfBits = 4;
-/// Beside other sources, a row's lookalikes in its own must not crowd out its partner.
-constexpr float kShareInside = 0.3F;
-/// Of a pair's summed votes. One shared value gives several keys, so these are about the weights of
-/// a few such values, of one, and of a single key.
-constexpr std::uint32_t kLeastStrong = 384;
-constexpr std::uint32_t kLeastFair = 128;
-constexpr std::uint32_t kLeastWeak = 32;
+/// A key that more different rows of a source have gets no vote there. It bounds the time, which
+/// grows with the square.
+constexpr std::ptrdiff_t kMostHolders = 32;
 
 constexpr unsigned kWeightBits = 12;
 constexpr std::uint32_t kDecisiveVote = (1U << kWeightBits) - 1;
@@ -51,8 +33,8 @@ struct Ballot {
 class BlockVoter {
  public:
   BlockVoter(std::span<const std::uint32_t> source_starts,
-             std::span<const std::uint32_t> shard_starts)
-      : source_starts_(source_starts), shard_starts_(shard_starts) {}
+             std::span<const std::uint32_t> shard_starts, const TieTuning& tuning)
+      : source_starts_(source_starts), shard_starts_(shard_starts), tuning_(tuning) {}
 
   /// The rows of a block must rise.
   void poll(std::vector<KeyPosting>& block) {
@@ -77,7 +59,7 @@ class BlockVoter {
       const auto last = std::ranges::unique(begin, end, {}, &KeyPosting::signature).begin();
       const auto own = kept;
       kept = std::rotate(kept, begin, last);
-      if (kept - own <= std::ptrdiff_t{kMostHolders}) named_.emplace_back(own, kept);
+      if (kept - own <= kMostHolders) named_.emplace_back(own, kept);
       begin = end;
     }
     for (const std::span<const KeyPosting> holders : named_) {
@@ -98,12 +80,12 @@ class BlockVoter {
       if (own > best[1] && &holders[at] != &voter)
         best = {std::max(best[0], own), std::min(best[0], own)};
     }
-    const float share = is_among && source_starts_.size() > 2 ? kShareInside : 1;
+    const float share = is_among && source_starts_.size() > 2 ? tuning_.share_inside : 1;
     for (const Pair one : std::span(best).first(std::min<std::size_t>(others, best.size()))) {
-      const auto excess =
-          static_cast<float>(first_of(one) - std::min(first_of(one), kBitsByChance));
+      const float excess =
+          std::max(0.0F, static_cast<float>(first_of(one)) - tuning_.bits_by_chance) / 2;
       const float weight =
-          kVoteOfKey / std::sqrt(static_cast<float>(others)) + excess * excess / kDivisorOfBits;
+          tuning_.vote_of_key / std::sqrt(static_cast<float>(others)) + excess * excess;
       cast(voter.row, holders[second_of(one)].row, static_cast<std::uint32_t>(share * weight));
     }
   }
@@ -116,21 +98,22 @@ class BlockVoter {
 
   std::span<const std::uint32_t> source_starts_;
   std::span<const std::uint32_t> shard_starts_;
+  const TieTuning& tuning_;
   std::vector<std::span<const KeyPosting>> named_;  ///< Of each source that has few holders.
   std::vector<Ballot> ballots_;
 };
 
-Tie tie_of(std::uint32_t weight, bool is_best) {
-  if (weight >= kLeastStrong) return kStrongTie;
-  if (is_best) return kBestTie;
-  return weight >= kLeastFair ? kFairTie : kWeakTie;
+Tie tie_of(float votes, const TieTuning& tuning) {
+  const float steps = std::ceil(kTiesOfHalving * std::log2(tuning.least_firm / votes));
+  return static_cast<Tie>(std::clamp<float>(kLastFirmTie + steps, 0, kTies - 1));
 }
 
 }  // namespace
 
 SparseRows<Vote> votes_in_blocks(std::vector<KeyPosting> postings,
                                  std::span<const std::uint32_t> source_starts,
-                                 std::span<const std::uint32_t> shard_starts) {
+                                 std::span<const std::uint32_t> shard_starts,
+                                 const TieTuning& tuning) {
   SparseRows<KeyPosting> shares = group_by_row<KeyPosting>(1U << kShareBits, [&](auto add) {
     for (const KeyPosting& one : postings) add(one.key >> (32 - kShareBits), one);
   });
@@ -141,7 +124,7 @@ SparseRows<Vote> votes_in_blocks(std::vector<KeyPosting> postings,
     std::vector<Pair> order(own.size());
     for (std::uint32_t at = 0; at < own.size(); ++at) order[at] = make_pair_key(own[at].key, at);
     sort_pairs(order);
-    BlockVoter voter(source_starts, shard_starts);
+    BlockVoter voter(source_starts, shard_starts, tuning);
     std::vector<KeyPosting> block;
     for (std::size_t begin = 0, end = 0; begin < order.size(); begin = end) {
       while (end < order.size() && first_of(order[end]) == first_of(order[begin])) ++end;
@@ -168,7 +151,8 @@ SparseRows<Vote> votes_in_blocks(std::vector<KeyPosting> postings,
   return votes;
 }
 
-SparseRows<Pair> ties_from_votes(std::vector<Vote> votes, std::uint32_t first_row) {
+SparseRows<Pair> ties_from_votes(std::vector<Vote> votes, std::uint32_t first_row,
+                                 const TieTuning& tuning) {
   sort_pairs(votes);
   std::vector<std::vector<Pair>> ties(kTies);
   std::vector<Pair> sums;  // Of one voter: each weight, and the row that has it.
@@ -180,12 +164,14 @@ SparseRows<Pair> ties_from_votes(std::vector<Vote> votes, std::uint32_t first_ro
       std::uint32_t weight = 0;
       for (; at < votes.size() && votes[at] >> kWeightBits == pair; ++at)
         weight += static_cast<std::uint32_t>(votes[at] & kDecisiveVote);
-      if (weight >= kLeastWeak) sums.push_back(make_pair_key(weight, second_of(pair)));
+      if (static_cast<float>(weight) >= tuning.least_tied)
+        sums.push_back(make_pair_key(weight, second_of(pair)));
     }
     std::ranges::sort(sums, std::greater());
     for (std::size_t rank = 0; rank < sums.size(); ++rank) {
-      const Tie tie = tie_of(first_of(sums[rank]), rank == 0);
-      if (tie != kStrongTie && rank >= kMostTiesOfRow) break;
+      const auto own = static_cast<float>(first_of(sums[rank]));
+      const Tie tie = tie_of(rank == 0 ? tuning.lead_of_best * own : own, tuning);
+      if (tie > kLastFirmTie && static_cast<float>(rank) >= tuning.most_ties) break;
       ties[tie].push_back(make_pair_key(first_row + voter, second_of(sums[rank])));
     }
   }
