@@ -119,3 +119,20 @@ def test_write_limits_the_files_and_keeps_the_reasons(people, tmp_path):
     assert saved == {"summary.json", "clusters.tsv", "records.csv", "fields.tsv"}
     with pytest.raises(ValueError, match='add "mappings" and "links" to write'):
         _ = sameish.load(tmp_path / "out").links
+
+
+@pytest.mark.parametrize("ids", ["r{}", " 100% é {} ", "<http://example.org/a%20b/{}>"])
+def test_text_in_arrow_gives_the_frames_that_objects_give(people, ids):
+    rows = pd.read_csv(people / "a.csv", dtype=object).assign(note=None, empty=None)
+    rows = pd.concat([rows, rows[:20]], ignore_index=True)
+    rows["id"] = [ids.format(row) for row in range(len(rows))]
+    rows.loc[3:7, "note"] = ['two\n"lines", Ærø', "=1+1", "NA", "007", "x"]
+    plain = sameish.match(rows[2:].astype(object))
+    in_arrow = rows.astype("string[pyarrow]")
+    packed = sameish.match(pd.concat([in_arrow[:5], in_arrow[5:]])[2:])
+
+    assert list(packed.records["id"]) == list(packed.clusters.index) == list(rows["id"][2:])
+    assert len(packed.links) >= 18
+    assert list(packed.records["note"][1:5]) == ['two\n"lines", Ærø', "=1+1", "NA", "007"]
+    for name in ("records", "links", "clusters"):
+        assert getattr(packed, name).to_csv() == getattr(plain, name).to_csv()

@@ -2,6 +2,7 @@
 
 #include "core/parallel.hpp"
 #include "match/records/made_up.hpp"
+#include "match/records/sieve.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -47,6 +48,35 @@ TEST(Pilot, DoesNotDependOnTheThreads) {
   const std::vector tables{people_with_copies(2500, 2500)};
   const auto expected = links_of(Matched(tables, {}, {}, kScreened));
   with_threads(1, [&] { EXPECT_EQ(links_of(Matched(tables, {}, {}, kScreened)), expected); });
+}
+
+TEST(Sieve, KeepsMistypedCopiesAndDropsHouseholds) {
+  constexpr std::uint32_t kPeople = 1000;
+  const Matched run({people_with_copies(kPeople, kPeople, 2)});
+  const Values& values = run.dataset.prepared().values;
+  std::vector<Pair> pairs;
+  std::vector<float> is_copy;
+  for (std::uint32_t row = 0; row < kPeople; ++row) {
+    for (const std::uint32_t other : {row + kPeople, row ^ 1U}) {
+      pairs.push_back(unordered_pair(values.numbers[row], values.numbers[other]));
+      is_copy.push_back(other >= kPeople ? 1 : 0);
+    }
+  }
+  const Sieve sieve(values, plan_searches(values).fields, std::span(pairs).first(kPeople), is_copy);
+  std::vector<Pair> copies;
+  for (std::size_t at = kPeople; at < pairs.size(); at += 2) copies.push_back(pairs[at]);
+  std::vector<Pair> unseen(pairs.begin() + kPeople, pairs.end());
+  sieve.sift(unseen, 0);
+  EXPECT_EQ(unseen, copies);
+}
+
+TEST(RecordMatcher, GivesTheSameLinksAmongBlankRows) {
+  MadeTable table = people_with_copies(12, 1);
+  table.rows.insert(table.rows.end(), 30'000, {99, std::vector<std::string>(table.header.size())});
+  const Matched run({table});
+  ASSERT_EQ(run.linkage.links.size(), 1);
+  EXPECT_EQ(make_pair_key(run.linkage.links[0].a, run.linkage.links[0].b), make_pair_key(0, 12));
+  EXPECT_GT(run.linkage.links[0].probability, 0.9);
 }
 
 TEST(RecordMatcher, LinksEveryPairOfManyEqualRowsAlike) {
