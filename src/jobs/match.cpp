@@ -37,6 +37,14 @@ io::ValuesKept place_for_values(const MatchOptions& options, bool saves_model) {
   return may_need_graph ? io::ValuesKept::in_graph : io::ValuesKept::in_table;
 }
 
+/// Suggests a setting only where the user has narrowed it.
+void warn_of_no_links(const MatchOptions& options, bool found_other_relations, Run& run) {
+  if (found_other_relations) return run.warn("no new link has a relation that --relations lists");
+  run.warn(options.threshold > kUsualThreshold
+               ? "no new link was found. Lower --threshold, or list the nearest misses with --top"
+               : "no new link was found. To list each one's nearest misses, give --top");
+}
+
 MatchResult run_match(MatchingData data, MatchOptions options, Files files, Run& run) {
   if (data.only) options.only = io::path_of(*data.only);
   if (!data.only && !options.only.empty()) data.only = options.only;
@@ -101,6 +109,7 @@ MatchResult run_match(MatchingData data, MatchOptions options, Files files, Run&
   matching::SavedLinks saved_links;
   if (model_output.wanted() && !of_tables) saved_links = links_to_save(task, result);
   saved_links.parameters = std::move(found.parameters);
+  const bool found_some = !result.links.empty();
   keep_wanted_links(options, result.links);
   if (previous) {
     found.findings.update(follow_previous(*previous, task, result));
@@ -110,11 +119,10 @@ MatchResult run_match(MatchingData data, MatchOptions options, Files files, Run&
   }
   result.totals = totals_of(result);
   if (!by_rgcn && !options.limit_links) warn_of_large_group(result, run);
-  if (result.links.empty()) result.near_misses = near_misses_of(task, result);
-  if (result.links.empty())
-    run.warn(
-        "no new link was found. Lower --threshold, widen --relations, or see the nearest misses "
-        "with --top");
+  if (result.links.empty()) {
+    result.near_misses = near_misses_of(task, result);
+    warn_of_no_links(as_given, found_some, run);
+  }
 
   Json summary = match_summary(task, result, found.findings, options.method);
   const auto page = [outcome, pictures = std::move(found.pictures),

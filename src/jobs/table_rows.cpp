@@ -4,6 +4,7 @@
 
 #include "io/tables/headings.hpp"
 #include "jobs/apply_kinds.hpp"
+#include "jobs/batch_spelling.hpp"
 #include "jobs/query_cells.hpp"
 #include "jobs/table_columns.hpp"
 #include "jobs/table_ids.hpp"
@@ -44,6 +45,7 @@ class JoinedTable {
     if (id_place) find_renamed_ids(*id_place);
     if (std::ranges::count(columns_, name_column_) > 0) name_column_ = kNone;
     warn_of_columns(only_searches(options));
+    spell_as_saved(table_, saved_columns(), name_, run);
     if (id_place) find_ids(*id_place, input.in_memory());
     is_ordered_ = input.in_memory() && !has_ids_;
     if (!table_.id_column && read_.starts_unnamed && std::ranges::count(columns_, 0) == 0)
@@ -125,6 +127,23 @@ class JoinedTable {
       pack_cell(keeps ? std::string(kept) : io::value_of_cell(table_, row, columns_[at]), packed);
     }
     return packed;
+  }
+
+  /// Those that the table joins, but for the ids.
+  std::vector<SavedColumn> saved_columns() const {
+    std::vector<std::string_view> rests;
+    for (const std::uint32_t record : spread_records(saved_, table_.source, kCellsOfSample))
+      rests.push_back(matching::records::cells_in(saved_.row(record)));
+    std::vector<SavedColumn> joined;
+    for (std::size_t at = 0; at < columns_.size(); ++at) {
+      std::vector<std::string_view> sample(rests.size());
+      std::ranges::transform(rests, sample.begin(), take_cell);
+      if (columns_[at] == kNone || source_.columns[at] == kNone || at == source_.id_column)
+        continue;
+      joined.push_back(
+          {columns_[at], saved_.head.model.schema.columns[source_.columns[at]], std::move(sample)});
+    }
+    return joined;
   }
 
   /// The ids may have another heading, as a named index has once it is a column again.
@@ -249,23 +268,22 @@ class JoinedTable {
       if (columns_[at] == kNone && source_.columns[at] != kNone && at != source_.id_column)
         lacking_.push_back(at);
     }
-    std::vector<std::string_view> added;
+    std::vector<std::string> added;
     for (std::uint32_t column = read_.starts_unnamed ? 1 : 0; column < table_.header.size();
          ++column) {
       if (std::ranges::count(columns_, column) == 0 && column != name_column_)
         added.emplace_back(table_.header[column]);
     }
     if (!lacking_.empty() && !are_queries) {
-      run_.warn(fmt::format(
-          "{}: it lacks the column{} '{}' of {}, so new rows are matched without, and saved ones "
-          "keep their cells",
-          name_, lacking_.size() > 1 ? "s" : "", fmt::join(select(headings_, lacking_), "', '"),
-          source_.name));
+      run_.warn(
+          fmt::format("{}: it lacks the {} of {}, so new rows are matched without, and saved ones "
+                      "keep their cells",
+                      name_, io::listed("column", select(headings_, lacking_)), source_.name));
     }
     if (!added.empty()) {
-      run_.warn(fmt::format("{}: the column{} '{}' {} new to {}, and so neither compared nor saved",
-                            name_, added.size() > 1 ? "s" : "", fmt::join(added, "', '"),
-                            added.size() > 1 ? "are" : "is", source_.name));
+      run_.warn(fmt::format("{}: the {} {} new to {}, and so neither compared nor saved", name_,
+                            io::listed("column", added), added.size() > 1 ? "are" : "is",
+                            source_.name));
     }
   }
 

@@ -52,3 +52,12 @@ def test_ends_as_it_must(tmp_path, graph, job):
     assert clusters in (outcome if isinstance(outcome, range) else [outcome])
     tables = [done.stdout, *(path.read_text() for path in (tmp_path / "out").glob("*.tsv"))]
     assert len(tables) > 1 and "nan" not in " ".join(tables).replace("-", " ").split()
+
+
+def test_a_table_without_duplicates_gets_no_advice_on_settings_left_alone(summary_of, tmp_path):
+    table = tmp_path / "towns.csv"
+    table.write_text("id,town,river\n1,Basel,Rhine\n2,Lyon,Saone\n3,Porto,Douro\n4,Turin,Po\n")
+    (warning,) = summary_of("match", table, "-o", tmp_path / "out")["warnings"]
+    assert warning.startswith("no new link was found")
+    assert "--relations" not in warning
+    assert "--threshold" not in warning

@@ -108,3 +108,18 @@ def test_further_columns(match, links):
     _, known, same = match(links)
     assert known == {"sameAs": 1}
     assert same("a.csv#2", "b.csv#3")
+
+
+def test_a_third_column_of_free_text_is_passed_over(match):
+    said, known, same = match("a,b,why\n2,3,she moved house in May\n4,5,we rang them both up\n")
+    assert known == {"sameAs": 2}
+    assert same("a.csv#2", "b.csv#3")
+    assert "passed over the column 'why'" in said
+
+
+def test_a_third_column_of_unknown_verdicts_is_refused(match):
+    assert "'right' is not a relation" in match("a,b,check\n2,3,right\n4,5,not the same\n")[0]
+
+
+def test_several_unused_columns_are_named_as_several(match):
+    assert "the columns 'who', 'when'" in match("a,b,who,when\n2,3,Ida,May\n")[0]

@@ -1,6 +1,7 @@
 #include "io/links/link_columns.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/function_ref.hpp"
 #include "core/strings.hpp"
@@ -108,6 +109,20 @@ class LinkColumnFinder {
     return yes_or_no(cell).has_value();
   };
 
+  /// Verdicts are a few short phrases, such as "yes", "unsure" and "not the same".
+  bool holds_free_text(std::size_t column) const {
+    constexpr std::size_t kMostVerdicts = 4;
+    constexpr std::size_t kMostWordsOfVerdict = 3;
+    if (share(column, is_answer) + share(column, names_relation) > 0) return false;
+    std::set<std::string> phrases;
+    for (const TableReader::Row& row : rows_) {
+      if (column < row.size() && !row[column].empty()) phrases.insert(ascii_lower(row[column]));
+    }
+    return phrases.size() > kMostVerdicts || share(column, [](std::string_view cell) {
+                                               return split(cell, ' ').size() > kMostWordsOfVerdict;
+                                             }) >= 0.5;
+  }
+
   void find_ends() {
     if (free_.size() > 2) found_.relation = take(first_holding(0.5, names_relation));
     const auto names_node = [&](std::string_view cell) { return !nodes_.find(cell).empty(); };
@@ -139,9 +154,10 @@ class LinkColumnFinder {
              const float value = cell_number(cell).value_or(-1);
              return value >= 0 && value <= 1;
            }));
-    take(headed("comment comments note notes reason"));
+    take(headed("comment comments note notes remark remarks reason"));
     // A lone third column most likely judges the pair, so words that we do not know are refused.
-    if (width <= 3 && !free_.empty()) settle(found_.relation, free_.front());
+    if (width <= 3 && !free_.empty() && !holds_free_text(free_.front()))
+      settle(found_.relation, free_.front());
     for (const std::size_t column : free_) {
       if (column >= width) continue;
       const bool named = column < found_.header.size() && !found_.header[column].empty();

@@ -25,7 +25,7 @@ LinkStatement statement_of(const TableReader& table, const LinkColumns& columns)
     } else {
       refuse(table.place(), fmt::format("'{}' is not a relation", said),
              "Write sameAs, exactMatch, closeMatch, relatedMatch, related, broadMatch or "
-             "narrowMatch, or 1 for the same and 0 for not");
+             "narrowMatch, or 1 for the same and 0 for not. Head a column of remarks 'note'");
     }
   }
   if (columns.answer == LinkColumns::kAbsent) return statement;
@@ -167,9 +167,9 @@ std::vector<Mapping> read_link_table(TableReader& table, const NodeSpellings& no
   }
   if (!columns.unused.empty()) {
     reading.warn(
-        fmt::format("{}: passed over the column '{}'. One that says whether the pair is "
+        fmt::format("{}: passed over the {}. One that says whether the pair is "
                     "the same must be called same",
-                    file, fmt::join(columns.unused, "', '")));
+                    file, listed("column", columns.unused)));
   }
   return mappings;
 }

@@ -10,6 +10,7 @@
 #include "core/strings.hpp"
 #include "io/layer_formats.hpp"
 #include "io/tables/cell_number.hpp"
+#include "io/tables/headings.hpp"
 
 namespace sameish::io {
 namespace {
@@ -199,14 +200,12 @@ Layout find_layout(const TableReader& table, const LayoutOptions& options, Readi
     layout.is_category.push_back(layout.is_feature.back() && holds_words(rows, column));
   }
   if (!unique.empty()) {
-    reading.warn(fmt::format(
-        "{}: passed over the column '{}', since nearly every row has a word of its own in it", file,
-        fmt::join(unique, "', '")));
+    reading.warn(fmt::format("{}: passed over the {}, where nearly every row has a word of its own",
+                             file, listed("column", unique)));
   }
   if (!dates.empty()) {
-    reading.warn(
-        fmt::format("{}: passed over the dates of the column '{}'. To use them, write numbers",
-                    file, fmt::join(dates, "', '")));
+    reading.warn(fmt::format("{}: passed over the dates of the {}. To use them, write numbers",
+                             file, listed("column", dates)));
   }
   return layout;
 }
@@ -319,9 +318,9 @@ data::FeatureTable read_feature_table(TableReader& table, const LayoutOptions& l
   }
   if (!categories.empty()) {
     reading.warn(
-        fmt::format("{}: the words of the column '{}' are features, as categories. Remove a "
+        fmt::format("{}: the words of the {} are features, as categories. Remove a "
                     "column that holds the answer",
-                    file, fmt::join(categories, "', '")));
+                    file, listed("column", categories)));
   }
   data::FeatureTable result = FeatureReader(table, std::move(found)).read();
   warn_of_total_row(result, file, reading);

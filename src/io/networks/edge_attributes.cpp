@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/strings.hpp"
+#include "io/tables/headings.hpp"
 
 namespace sameish::io {
 
@@ -36,9 +37,9 @@ AttributeRoles find_attribute_roles(std::span<const std::string> attributes,
   }
   if (!unused.empty()) {
     reading.warn(
-        fmt::format("{}: passed over the edges' attribute '{}'. To use one, give `columns` "
+        fmt::format("{}: passed over the edges' {}. To use one, give `columns` "
                     "weight=NAME or layer=NAME",
-                    file, fmt::join(unused, "', '")));
+                    file, listed("attribute", unused)));
   }
   return roles;
 }

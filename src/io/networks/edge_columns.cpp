@@ -240,9 +240,9 @@ EdgeColumns find_edge_columns(const TableReader& table, const LayoutOptions& lay
   }
   if (!unused.empty()) {
     reading.warn(
-        fmt::format("{}: passed over the column '{}'. To use one, give `columns` "
+        fmt::format("{}: passed over the {}. To use one, give `columns` "
                     "weight=NAME or layer=NAME",
-                    file, fmt::join(unused, "', '")));
+                    file, listed("column", unused)));
   }
   return columns;
 }

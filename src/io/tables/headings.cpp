@@ -1,6 +1,6 @@
 #include "io/tables/headings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -43,6 +43,10 @@ std::vector<std::string> distinct_headings(std::span<const std::string> header) 
     headings.push_back(std::move(heading));
   }
   return headings;
+}
+
+std::string listed(std::string_view noun, std::span<const std::string> names) {
+  return fmt::format("{}{} '{}'", noun, names.size() == 1 ? "" : "s", fmt::join(names, "', '"));
 }
 
 }  // namespace sameish::io

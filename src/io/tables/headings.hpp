@@ -22,4 +22,7 @@ std::optional<std::size_t> find_heading(std::span<const std::string> row,
 /// second "name", as a join of two tables writes them.
 std::vector<std::string> distinct_headings(std::span<const std::string> header);
 
+/// For a message: "column 'a'", or "columns 'a', 'b'".
+std::string listed(std::string_view noun, std::span<const std::string> names);
+
 }  // namespace sameish::io

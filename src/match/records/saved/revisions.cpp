@@ -28,24 +28,12 @@ double unshared_share(std::span<const std::uint32_t> a, std::span<const std::uin
   return 1 - 2.0 * static_cast<double>(shared.size()) / static_cast<double>(a.size() + b.size());
 }
 
-/// Records of the source from all over the model, in an order that spreads evenly.
-std::vector<std::uint32_t> spread_records(const SavedTables& saved, std::uint32_t source) {
-  constexpr std::uint64_t kPrimeStep = 2'654'435'761;
-  constexpr std::uint64_t kMostLooks = 4096;
-  std::vector<std::uint32_t> found;
-  for (std::uint64_t look = 0; look < std::min<std::uint64_t>(saved.size(), kMostLooks) &&
-                               found.size() < data::kOthersCompared;
-       ++look) {
-    const auto record = static_cast<std::uint32_t>(look * kPrimeStep % saved.size());
-    if (saved.record(record).source == source) found.push_back(record);
-  }
-  return found;
-}
-
 class RevisionJudge {
  public:
   RevisionJudge(const SavedTables& saved, std::uint32_t source)
-      : saved_(saved), source_(saved.head.sources[source]), spread_(spread_records(saved, source)) {
+      : saved_(saved),
+        source_(saved.head.sources[source]),
+        spread_(spread_records(saved, source, data::kOthersCompared)) {
     for (const std::uint32_t record : spread_) spread_grams_.push_back(saved_grams(record));
   }
 
@@ -86,6 +74,19 @@ class RevisionJudge {
 };
 
 }  // namespace
+
+std::vector<std::uint32_t> spread_records(const SavedTables& saved, std::uint32_t source,
+                                          std::size_t most) {
+  constexpr std::uint64_t kPrimeStep = 2'654'435'761;
+  constexpr std::uint64_t kMostLooks = 4096;
+  std::vector<std::uint32_t> found;
+  for (std::uint64_t look = 0;
+       look < std::min<std::uint64_t>(saved.size(), kMostLooks) && found.size() < most; ++look) {
+    const auto record = static_cast<std::uint32_t>(look * kPrimeStep % saved.size());
+    if (saved.record(record).source == source) found.push_back(record);
+  }
+  return found;
+}
 
 std::vector<data::Revision> compare_with_saved(const SavedTables& saved, std::uint32_t source,
                                                std::span<const RevisedRow> rows) {

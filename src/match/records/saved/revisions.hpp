@@ -15,4 +15,8 @@ struct RevisedRow {
 std::vector<data::Revision> compare_with_saved(const SavedTables& saved, std::uint32_t source,
                                                std::span<const RevisedRow> rows);
 
+/// Records of the source from all over the model, in an order that spreads evenly.
+std::vector<std::uint32_t> spread_records(const SavedTables& saved, std::uint32_t source,
+                                          std::size_t most);
+
 }  // namespace sameish::matching::records
