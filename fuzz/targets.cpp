@@ -135,7 +135,7 @@ std::size_t read_source_table(std::string_view bytes) {
   io::Reading reading;
   data::KnowledgeGraph graph;
   return read_each_way(
-      {[&] { return io::read_records(path, "t.csv", {}, reading, graph).rows.size(); },
+      {[&] { return io::read_records(path, "t.csv", {}, reading, graph.names).rows.size(); },
        [&] {
          io::read_triple_table(path, "t.tsv", reading, graph);
          return checked(graph);

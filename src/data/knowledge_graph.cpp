@@ -68,21 +68,19 @@ std::vector<NodeId> KnowledgeGraph::resolve(std::string_view spelling) const {
 namespace {
 
 constexpr std::array<std::string_view, 4> kLabelNames{"preflabel", "label", "name", "title"};
-constexpr std::uint8_t kNoLabel = 2 * (kLabelNames.size() + 1);
+static_assert(kNoLabel == 2 * (kLabelNames.size() + 1));
+
+}  // namespace
 
 std::uint8_t rank_as_label(std::string_view predicate) {
+  if (predicate == kTermIris[term::label]) return 0;
   const auto* found = std::ranges::find(kLabelNames, ascii_lower(local_name(predicate)));
   return static_cast<std::uint8_t>(2 * (found - kLabelNames.begin() + 1));
 }
 
-}  // namespace
-
-bool may_give_labels(std::string_view predicate) { return rank_as_label(predicate) != kNoLabel; }
-
 std::vector<std::uint32_t> label_of_each_node(const KnowledgeGraph& graph) {
   constexpr std::uint8_t kUnranked = UINT8_MAX;
   std::vector<std::uint8_t> predicate_ranks(graph.names.size(), kUnranked);
-  predicate_ranks[term::label] = 0;
   std::vector<std::uint32_t> labels(graph.names.size(), kNone);
   std::vector<std::uint8_t> ranks(graph.names.size(), kNoLabel);
   for (const auto& [node, predicate, value] : graph.attributes) {

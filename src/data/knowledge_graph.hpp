@@ -47,8 +47,9 @@ struct KnowledgeGraph {
   std::vector<NodeId> resolve(std::string_view spelling) const;
 };
 
-/// Whether `label_of_each_node` reads a predicate by this name.
-bool may_give_labels(std::string_view predicate);
+inline constexpr std::uint8_t kNoLabel = 10;
+/// The lower, the better a predicate's values name their nodes. kNoLabel if they do not.
+std::uint8_t rank_as_label(std::string_view predicate);
 
 /// For each node, the literal that names it best, or kNone: its rdfs:label, or else the value of a
 /// predicate called prefLabel, label, name or title. English or untagged ones come first.

@@ -119,9 +119,8 @@ std::vector<matching::Parameters> learned_anew(MatchOptions options, matching::T
 }
 
 void seek_links(const MatchOptions& options, std::span<const data::Link> found,
-                std::span<const matching::Parameters> parameters, MatchOutcome& outcome,
-                report::ModelPictures& pictures, Run& run) {
-  matching::Task& task = outcome.task;
+                std::span<const matching::Parameters> parameters, matching::Task& task,
+                MatchOutcome& outcome, report::ModelPictures& pictures, Run& run) {
   const std::vector<data::Link> known = task.links;
   // Derived broader links would pass for answers that bear their own patterns out.
   const data::RelationSet joins(options.cluster_by);
@@ -145,20 +144,16 @@ void seek_links(const MatchOptions& options, std::span<const data::Link> found,
   });
 }
 
-ApplyResult sought_result(const MatchOutcome& outcome) {
+ApplyResult sought_result(const MatchOutcome& outcome, std::span<const std::uint32_t> sought) {
   const MatchResult& found = outcome.result;
   ApplyResult result;
   std::vector<std::uint32_t> listed_as(found.nodes.size(), kNone);
   const auto list = [&](std::uint32_t target) {
     if (listed_as[target] != kNone) return listed_as[target];
-    result.nodes.push_back(found.nodes[target]);
-    result.ids.push_back(found.ids[target]);
-    result.labels.push_back(found.labels[target]);
-    result.sources.emplace_back(outcome.source_of(target));
-    result.clusters.push_back(std::size_t{found.clusters[target]} + 1);
+    list_node(outcome, target, result);
     return listed_as[target] = static_cast<std::uint32_t>(result.nodes.size() - 1);
   };
-  for (const std::uint32_t target : outcome.task.only) {
+  for (const std::uint32_t target : sought) {
     list(target);
     result.confidence.push_back(found.cluster_confidence[target]);
   }
@@ -168,7 +163,6 @@ ApplyResult sought_result(const MatchOutcome& outcome) {
     link.to = list(link.to);
     result.links.push_back(std::move(link));
   }
-  result.exact_match = found.exact_match;
   return result;
 }
 
@@ -238,14 +232,18 @@ ApplyResult apply_to_graphs(ApplyData data, Application& application, Run& run) 
   // Some of the best may be new nodes, which are no candidates.
   options.top = 2 * asked_of.top;
   const auto outcome = std::make_shared<MatchOutcome>();
-  matching::Task& task = outcome->task = resume_task(saved, std::move(data.links), run);
+  matching::Task task = run.timed("read", [&] {
+    return pose_task(restored_inputs(std::move(saved.graph), saved.held),
+                     {.sources = {}, .links = std::move(data.links)}, options.inputs, run,
+                     saved.links);
+  });
   add_decisions(task, added.digest);
   if (auto repeated = application.repeat_if_same(added.digest)) return std::move(*repeated);
   removed.ids.object_to_unknown(is_given_more || removed.triples > 0, run);
   task.exact_match |= saved.links.exact_match;
   matching::apply_named_fields(options, task);
   const std::string latest = saved_latest(application.model());
-  outcome->recency = recency_by(latest, task);
+  outcome->recency = recency_by(latest, task.tables);
   for (const matching::HeldTriples& source : saved.held.sources)
     outcome->source_names.push_back(source.name);
 
@@ -262,7 +260,8 @@ ApplyResult apply_to_graphs(ApplyData data, Application& application, Run& run) 
   found.clusters = renumbered(earlier.clusters);
   report::ModelPictures pictures;
   if (task.only.empty() && asked_of.remove.empty()) run.warn("the model has all of this already");
-  if (!task.only.empty()) seek_links(options, earlier.found, parameters, *outcome, pictures, run);
+  if (!task.only.empty())
+    seek_links(options, earlier.found, parameters, task, *outcome, pictures, run);
   if (task.only.empty()) found.threshold = options.threshold.value_or(kUsualThreshold);
   describe_nodes(task, found);
 
@@ -278,7 +277,8 @@ ApplyResult apply_to_graphs(ApplyData data, Application& application, Run& run) 
     grown.found.push_back({task.targets[from], task.targets[to], relation});
   keep_wanted_links(options, found.links);
 
-  ApplyResult result = sought_result(*outcome);
+  ApplyResult result = sought_result(*outcome, task.only);
+  result.exact_match = task.exact_match;
   result.given = count_given(task, earlier, added);
   result.removed = removed.targets;
   list_saved_candidates(found, earlier, asked_of.top, task.only, result);
@@ -293,6 +293,7 @@ ApplyResult apply_to_graphs(ApplyData data, Application& application, Run& run) 
   for (const data::RecordTable& table : task.tables)
     findings["sources"].push_back(
         {{"name", outcome->source_names[table.source]}, {"file", table.file}});
+  outcome->take(std::move(task));
   std::vector<FileWriter> files = match_files(outcome, false);
   std::erase_if(files, [](const FileWriter& file) {
     return file.name == "fields.tsv" || file.name == "clusters.tsv" || file.name == kKnownFile;
@@ -301,13 +302,13 @@ ApplyResult apply_to_graphs(ApplyData data, Application& application, Run& run) 
   files.push_back(report_merges(ids.merges, result));
   if (asked_of.top > 0) files.push_back(candidates_file(result));
   const auto page = [outcome, pictures](Monitor&) {
-    return report::links_page(outcome->task, outcome->result, pictures);
+    return report::links_page(outcome->entities, outcome->known.links, outcome->result, pictures);
   };
   return application.conclude({std::move(result), std::move(findings), std::move(files), page},
                               [&](data::SectionWriter& writer) {
                                 save_latest(latest, writer);
-                                matching::write_graphs(task.graph, saved.held, grown, options,
-                                                       writer);
+                                matching::write_graphs(outcome->entities.graph, saved.held, grown,
+                                                       options, writer);
                               });
 }
 

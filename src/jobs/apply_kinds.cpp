@@ -39,6 +39,15 @@ void object_to_strangers(const Place& place, std::span<const data::Revision> rev
                        place.file, finding));
 }
 
+void list_node(const MatchOutcome& outcome, std::uint32_t target, ApplyResult& result) {
+  const MatchResult& found = outcome.result;
+  result.nodes.push_back(found.nodes[target]);
+  result.ids.push_back(found.ids[target]);
+  result.labels.push_back(found.labels[target]);
+  result.sources.emplace_back(outcome.source_of(target));
+  result.clusters.push_back(std::size_t{found.clusters[target]} + 1);
+}
+
 FileWriter listed_clusters_file(const ApplyResult& result) {
   std::vector<std::string> nodes;
   Labels from_zero;

@@ -5,6 +5,7 @@
 #include "core/sort.hpp"
 #include "data/revision.hpp"
 #include "jobs/application.hpp"
+#include "jobs/match_files.hpp"
 
 namespace sameish::jobs {
 
@@ -26,6 +27,9 @@ Json addition_findings(std::string_view job, const ApplyResult& result, std::siz
 void object_to_strangers(const Place& place, std::span<const data::Revision> revisions,
                          std::string_view id, std::string_view source, std::string_view remedies,
                          Run& run);
+
+/// Appends one of the targets to the nodes of the result.
+void list_node(const MatchOutcome& outcome, std::uint32_t target, ApplyResult& result);
 
 FileWriter listed_clusters_file(const ApplyResult& result);
 

@@ -83,14 +83,8 @@ ApplyResult listed_result(const TableOutcome& outcome) {
   const MatchResult& found = outcome.result;
   ApplyResult result;
   result.new_nodes = outcome.listed;
-  const std::vector<std::uint32_t> labels = data::label_of_each_node(outcome.task.graph);
   for (std::uint32_t node = 0; node < outcome.clustered; ++node) {
-    result.nodes.push_back(found.nodes[node]);
-    result.ids.push_back(found.ids[node]);
-    result.sources.emplace_back(outcome.source_of(node));
-    const std::uint32_t label = labels[outcome.task.targets[node]];
-    result.labels.emplace_back(label == kNone ? "" : outcome.task.graph.literal(label).text);
-    result.clusters.push_back(std::size_t{found.clusters[node]} + 1);
+    list_node(outcome, node, result);
     if (node < outcome.listed) result.confidence.push_back(found.cluster_confidence[node]);
   }
   result.links = found.links;
@@ -134,7 +128,7 @@ ApplyResult apply_to_tables(ApplyData data, Application& application, Run& run) 
         describe_addition(batch, *addition, std::move(rows.tables)));
   });
   const std::string latest = saved_latest(application.model());
-  outcome->recency = recency_by(latest, outcome->task);
+  outcome->recency = recency_by(latest, outcome->entities.tables);
 
   ApplyResult result = listed_result(*outcome);
   result.given = {batch.size() - saved.size(), rows.revisions.changed, rows.revisions.unchanged};
@@ -150,7 +144,7 @@ ApplyResult apply_to_tables(ApplyData data, Application& application, Run& run) 
         "search", [&] { return list_candidates(batch, rows.queries, options.top, result, run); }));
   }
   const auto page = [outcome](Monitor&) {
-    return report::links_page(outcome->task, outcome->result, outcome->pictures);
+    return report::links_page(outcome->entities, {}, outcome->result, outcome->pictures);
   };
   return application.conclude({std::move(result), std::move(findings), std::move(files), page},
                               [&](data::SectionWriter& writer) {

@@ -198,6 +198,7 @@ void spell_as_saved(data::RecordTable& rows, std::span<const SavedColumn> column
   rows.clear_rows();
   rows.rows = given.rows;
   rows.has_decimal_commas = false;
+  rows.with_points = {};
   for (std::size_t row = 0; row < given.rows.size(); ++row) {
     for (std::size_t column = 0; column < given.header.size(); ++column) {
       const std::string value = respelled.contains(column) ? respelled[column][row]

@@ -24,9 +24,9 @@ bool are_spellings(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-EntityValues::EntityValues(const matching::Task& task, const RecordColumns& columns,
+EntityValues::EntityValues(std::span<const data::RecordTable> tables, const RecordColumns& columns,
                            std::span<const double> recency)
-    : task_(task),
+    : record_tables_(tables),
       columns_(columns),
       recency_(recency),
       groups_(group_columns(columns.headings())),
@@ -154,7 +154,7 @@ std::vector<bool> EntityValues::find_na_codes() const {
   for (std::size_t j = 0; j < columns_.headings().size(); ++j) {
     bool has_na = false;
     std::ptrdiff_t lead_of_codes = 0;
-    for (const data::RecordTable& table : task_.tables) {
+    for (const data::RecordTable& table : record_tables_) {
       for (const data::NodeId node : table.rows) {
         const std::string_view cell = columns_.cell(node, j);
         has_na |= cell == "NA";

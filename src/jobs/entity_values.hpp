@@ -15,7 +15,7 @@ namespace sameish::jobs {
 class EntityValues {
  public:
   /// `recency` is by node, or empty.
-  EntityValues(const matching::Task& task, const RecordColumns& columns,
+  EntityValues(std::span<const data::RecordTable> tables, const RecordColumns& columns,
                std::span<const double> recency);
 
   /// A cell for each column. The newest records that have a value decide, by their votes. Columns
@@ -51,7 +51,7 @@ class EntityValues {
   bool has_na_as_code(std::size_t column) const;
   std::vector<bool> find_na_codes() const;
 
-  const matching::Task& task_;
+  std::span<const data::RecordTable> record_tables_;
   const RecordColumns& columns_;
   std::span<const double> recency_;
   std::vector<std::vector<std::size_t>> groups_;

@@ -13,7 +13,7 @@
 #include "io/rdf/ntriples_writer.hpp"
 #include "io/results/earlier_result.hpp"
 #include "jobs/match_files.hpp"
-#include "jobs/matching_task.hpp"
+#include "jobs/source_reading.hpp"
 #include "match/merged_graph.hpp"
 
 namespace sameish::jobs {
@@ -106,7 +106,9 @@ data::KnowledgeGraph sources_of(const ExportOptions& options, Run& run) {
   inputs.id_columns = given.value("id", std::vector<std::string>());
   inputs.triples = given.value("triples", false);
   io::require_free(options.output, run.options().force, inputs.sources);
-  data::KnowledgeGraph graph = read_sources(inputs, run);
+  MatchingData files = with_files({}, inputs);
+  ReadInputs read = run.timed("read", [&] { return read_inputs(files, inputs, run); });
+  move_tables_to_graph(read);
   for (const io::InputRecord& now : run.reading().inputs) {
     for (const Json& then : summary.value("inputs", Json::array())) {
       if (then.value("path", "") == now.path &&
@@ -114,7 +116,7 @@ data::KnowledgeGraph sources_of(const ExportOptions& options, Run& run) {
         refuse({now.path}, "this source has changed since it was matched", "Run match again");
     }
   }
-  return graph;
+  return std::move(read.graph);
 }
 
 std::size_t write_merged(const ExportOptions& options, const WholeMapping& whole, Run& run) {

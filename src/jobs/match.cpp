@@ -28,13 +28,16 @@
 namespace sameish::jobs {
 namespace {
 
-/// The record model alone needs no triples. Known links may yet call for the graph, and a model of
-/// that must have its triples as they were read.
-io::ValuesKept place_for_values(const MatchOptions& options, bool saves_model) {
-  const bool may_need_graph =
-      options.method == MatchMethod::rgcn || !options.without.empty() || !options.encoder.empty() ||
-      (saves_model && !(options.inputs.links.empty() && options.cluster_by.empty()));
-  return may_need_graph ? io::ValuesKept::in_graph : io::ValuesKept::in_table;
+/// Tables stay columns wherever the record model is all that reads them.
+matching::Task read_named_task(MatchingData data, const MatchOptions& options,
+                               matching::HeldGraphs* held, Run& run) {
+  matching::Task task = read_task(std::move(data), options.inputs, run, held);
+  const bool has_columns = std::ranges::any_of(task.tables, &data::RecordTable::holds_values);
+  if (has_columns && (!options.encoder.empty() || !matching::records_decide_alone(task, options) ||
+                      (held != nullptr && !options.cluster_by.empty())))
+    run.timed("read", [&] { move_tables_to_graph(task, held); });
+  matching::apply_named_fields(options, task);
+  return task;
 }
 
 /// Suggests a setting only where the user has narrowed it.
@@ -69,27 +72,21 @@ MatchResult run_match(MatchingData data, MatchOptions options, Files files, Run&
   if (!options.previous.empty())
     previous = run.timed("read", [&] { return read_previous_match(options.previous); });
 
-  const auto outcome = std::make_shared<MatchOutcome>();
   matching::HeldGraphs held;
-  outcome->task =
-      read_task(std::move(data), options.inputs, run, model_output.wanted() ? &held : nullptr,
-                place_for_values(options, model_output.wanted()));
-  matching::apply_named_fields(options, outcome->task);
-  if (!outcome->task.tables.empty() && !matching::records_decide_alone(outcome->task, options))
-    io::move_values_to_graph(outcome->task.tables, outcome->task.graph);
-  outcome->recency = checked_recency_by(options.latest, outcome->task, run);
-  check_options_against(outcome->task, options);
-  const bool of_tables = model_output.wanted() && is_saved_as_tables(outcome->task, options);
+  matching::Task task =
+      read_named_task(std::move(data), options, model_output.wanted() ? &held : nullptr, run);
+  const auto outcome = std::make_shared<MatchOutcome>();
+  outcome->recency = checked_recency_by(options.latest, task.tables, run);
+  check_options_against(task, options);
+  const bool of_tables = model_output.wanted() && is_saved_as_tables(task, options);
   if (of_tables) {
-    require_savable_tables(outcome->task);
-    held = {};
+    require_savable_tables(task);
   } else if (model_output.wanted()) {
-    require_savable_graphs(outcome->task, options);
+    require_savable_graphs(task, options);
   }
   std::ranges::transform(options.inputs.sources, std::back_inserter(outcome->source_names),
                          io::display_name);
   outcome->method = options.method;
-  const matching::Task& task = outcome->task;
   MatchResult& result = outcome->result;
   const bool by_rgcn = options.method == MatchMethod::rgcn;
   if (by_rgcn) options.threshold = options.threshold.value_or(0);
@@ -97,8 +94,8 @@ MatchResult run_match(MatchingData data, MatchOptions options, Files files, Run&
   // A result in memory has its reasons and its review, whatever is written.
   MatchOptions of_work = options;
   if (files == Files::kept) of_work.write.clear();
-  CohortResult found = by_rgcn ? match_with_rgcn(options, task, run)
-                               : match_automatically(of_work, outcome->task, run);
+  CohortResult found =
+      by_rgcn ? match_with_rgcn(options, task, run) : match_automatically(of_work, task, run);
   result = std::move(found.result);
   outcome->grounds = std::move(found.grounds);
   // A saved model goes on choosing the threshold of its terms.
@@ -125,9 +122,11 @@ MatchResult run_match(MatchingData data, MatchOptions options, Files files, Run&
   }
 
   Json summary = match_summary(task, result, found.findings, options.method);
+  outcome->take(std::move(task));
   const auto page = [outcome, pictures = std::move(found.pictures),
                      seed = run.options().seed](Monitor& monitor) {
-    return report::match_page(outcome->task, outcome->result, pictures, Random(seed), monitor);
+    return report::match_page(outcome->entities, outcome->known.links, outcome->result, pictures,
+                              Random(seed), monitor);
   };
   std::vector<FileWriter> writers = match_files(outcome, options.top > 0);
   if (previous) writers.push_back(changes_file(result.changes));
@@ -137,7 +136,8 @@ MatchResult run_match(MatchingData data, MatchOptions options, Files files, Run&
                                           is_wanted(options, kPageFile) ? page : PageMaker());
   const auto write_model = [&](data::SectionWriter& writer) {
     save_latest(options.latest, writer);
-    if (!of_tables) return matching::write_graphs(task.graph, held, saved_links, as_given, writer);
+    if (!of_tables)
+      return matching::write_graphs(outcome->entities.graph, held, saved_links, as_given, writer);
     write_table_model(*found.records, *outcome, options, writer, run.progress("save"));
   };
   result.model =

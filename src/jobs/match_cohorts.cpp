@@ -113,7 +113,7 @@ class CohortMatcher {
     // Classes that the user lists are meant to be matched with each other.
     std::vector<matching::Cohort> cohorts;
     if (options_.inputs.classes.empty() && options_.inputs.targets.empty())
-      cohorts = matching::cohorts_by_class(all, same_terms);
+      cohorts = matching::cohorts_by_class(all, all.links, same_terms);
     std::vector<bool> is_open(all.targets.size(), true);
     for (std::uint32_t cohort = 0; cohort < cohorts.size(); ++cohort) {
       for (const std::uint32_t member : cohorts[cohort].members) {

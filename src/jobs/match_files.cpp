@@ -14,20 +14,24 @@
 namespace sameish::jobs {
 namespace {
 
-data::Triple triple_of(const NewLink& link, const matching::Task& task) {
+data::NodeId predicate_of(const NewLink& link, const MatchResult& result) {
   // owl:sameAs is for individuals.
   const bool exact = link.relation == Relation::same_as &&
-                     (task.exact_match || data::is_term(task.kinds[task.targets[link.from]]) ||
-                      data::is_term(task.kinds[task.targets[link.to]]));
-  return {task.targets[link.from],
-          exact ? data::term::exact_match : data::predicate_of(link.relation),
-          task.targets[link.to]};
+                     (result.exact_match || result.is_term[link.from] || result.is_term[link.to]);
+  return exact ? data::term::exact_match : data::predicate_of(link.relation);
+}
+
+data::Triple triple_of(const NewLink& link, const MatchOutcome& outcome) {
+  const std::vector<data::NodeId>& targets = outcome.entities.targets;
+  return {targets[link.from], predicate_of(link, outcome.result), targets[link.to]};
 }
 
 void write_triples(const io::Destination& file, const MatchOutcome& outcome) {
+  const MatchResult& result = outcome.result;
   io::NTriplesWriter triples(file);
-  for (const NewLink& link : outcome.result.links)
-    triples.write(outcome.task.graph.names, triple_of(link, outcome.task));
+  for (const NewLink& link : result.links)
+    triples.write(result.nodes[link.from], data::kTermIris[predicate_of(link, result)],
+                  result.nodes[link.to]);
   triples.commit();
 }
 
@@ -40,7 +44,8 @@ io::MappingSlots term_slots(const NewLink& link, const MatchOutcome& outcome) {
       "CompositeMatching", "LexicalMatching", "LexicalSimilarityThresholdMatching",
       "SemanticSimilarityThresholdMatching", "LogicalReasoning"};
   const auto type_of = [&](std::uint32_t target) {
-    return kTypes[static_cast<std::size_t>(outcome.task.kinds[outcome.task.targets[target]])];
+    return kTypes[static_cast<std::size_t>(
+        outcome.entities.kinds[outcome.entities.targets[target]])];
   };
   io::MappingSlots slots{.types = {type_of(link.from), type_of(link.to)}};
   const auto found = outcome.grounds.find({link.from, link.to, link.relation});
@@ -52,50 +57,53 @@ io::MappingSlots term_slots(const NewLink& link, const MatchOutcome& outcome) {
 }
 
 void write_mappings(const io::Destination& file, const MatchOutcome& outcome) {
-  const matching::Task& task = outcome.task;
+  const matching::Entities& entities = outcome.entities;
   io::MappingSet set{.method = outcome.method == MatchMethod::rgcn
                                    ? "SemanticSimilarityThresholdMatching"
                                    : "CompositeMatching",
-                     .ontologies = task.headers};
+                     .ontologies = entities.headers,
+                     .tables = entities.tables};
   std::vector<io::Mapping> mappings;
   mappings.reserve(outcome.result.links.size());
   for (const NewLink& link : outcome.result.links) {
-    mappings.push_back({triple_of(link, task),
+    mappings.push_back({triple_of(link, outcome),
                         link.confidence,
                         link.reason,
                         false,
                         {outcome.result.sources[link.from], outcome.result.sources[link.to]}});
-    if (task.has_terms) set.slots.push_back(term_slots(link, outcome));
+    if (entities.has_terms) set.slots.push_back(term_slots(link, outcome));
   }
-  io::write_sssom(file, task.graph, mappings, set);
+  io::write_sssom(file, entities.graph, mappings, set);
 }
 
 /// The known links, the rejected ones, and the nodes that have no match.
 void write_known(const io::Destination& file, const MatchOutcome& outcome) {
-  const matching::Task& task = outcome.task;
-  io::MappingSet set{.method = "UnspecifiedMatching", .ontologies = task.headers};
+  const matching::Entities& entities = outcome.entities;
+  const matching::Knowledge& known = outcome.known;
+  io::MappingSet set{
+      .method = "UnspecifiedMatching", .ontologies = entities.headers, .tables = entities.tables};
   std::vector<io::Mapping> mappings;
   const auto add = [&](const data::Link& link, bool is_rejected) {
     const NewLink own{link.from, link.to, link.relation, 1, ""};
     io::Mapping& mapping = mappings.emplace_back(
-        triple_of(own, task), 1, "", is_rejected,
+        triple_of(own, outcome), 1, "", is_rejected,
         std::array{outcome.result.sources[link.from], outcome.result.sources[link.to]});
     io::MappingSlots& slots = set.slots.emplace_back(term_slots(own, outcome).types);
     if (link.from == link.to) {
-      mapping = {
-          {mapping.link.subject, mapping.link.predicate, task.graph.names.find(io::kNoTermFound)},
-          1,
-          "",
-          false,
-          {mapping.sources[0], {}}};
-      if (task.sources == 2 && mapping.sources[0])
+      mapping = {{mapping.link.subject, mapping.link.predicate,
+                  entities.graph.names.find(io::kNoTermFound)},
+                 1,
+                 "",
+                 false,
+                 {mapping.sources[0], {}}};
+      if (entities.sources == 2 && mapping.sources[0])
         mapping.sources[1] = 1 - mapping.sources[0].value_or(0);
       slots.types[1] = "";
     }
-    const auto note = task.notes.find(
-        {data::canonical({task.targets[link.from], task.targets[link.to], link.relation}),
+    const auto note = known.notes.find(
+        {data::canonical({entities.targets[link.from], entities.targets[link.to], link.relation}),
          is_rejected});
-    if (note == task.notes.end()) return;
+    if (note == known.notes.end()) return;
     const auto& [method, comment, authors, author_labels, date, confidence] = note->second;
     mapping.confidence = confidence;
     mapping.reason = comment;
@@ -105,13 +113,13 @@ void write_known(const io::Destination& file, const MatchOutcome& outcome) {
              .author_labels = author_labels,
              .date = date};
   };
-  for (const data::Link& link : task.links) add(link, false);
-  for (const data::Link& link : task.rejected) add(link, true);
-  for (std::uint32_t target = 0; target < task.targets.size(); ++target) {
-    if (task.exclusions.is_unmatched(task.targets[target]))
+  for (const data::Link& link : known.links) add(link, false);
+  for (const data::Link& link : known.rejected) add(link, true);
+  for (std::uint32_t target = 0; target < entities.targets.size(); ++target) {
+    if (known.exclusions.is_unmatched(entities.targets[target]))
       add(data::no_match_of(target).first, true);
   }
-  io::write_sssom(file, task.graph, mappings, set);
+  io::write_sssom(file, entities.graph, mappings, set);
 }
 
 void write_matches(const io::Destination& file, const MatchOutcome& outcome) {
@@ -166,14 +174,15 @@ std::vector<FileWriter> match_files(const std::shared_ptr<const MatchOutcome>& o
   if (!outcome->result.embedding.empty()) add("embedding.npy", write_embedding);
   add("links.nt", write_triples);
   add("mappings.sssom.tsv", write_mappings);
-  const matching::Task& task = outcome->task;
-  if (!task.links.empty() || !task.rejected.empty() ||
-      std::ranges::any_of(task.targets,
-                          [&](data::NodeId node) { return task.exclusions.is_unmatched(node); }))
+  const matching::Entities& entities = outcome->entities;
+  const matching::Knowledge& known = outcome->known;
+  if (!known.links.empty() || !known.rejected.empty() ||
+      std::ranges::any_of(entities.targets,
+                          [&](data::NodeId node) { return known.exclusions.is_unmatched(node); }))
     add(kKnownFile, write_known);
-  if (outcome->task.has_tables) add("matches.csv", write_matches);
+  if (entities.has_tables) add("matches.csv", write_matches);
   if (lists_candidates) add("candidates.tsv", write_candidates);
-  if (!outcome->task.tables.empty()) {
+  if (!entities.tables.empty()) {
     add("records.csv", write_records);
     add("entities.csv", write_entities);
   }

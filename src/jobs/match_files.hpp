@@ -11,7 +11,8 @@ inline constexpr const char* kKnownFile = "known.sssom.tsv";
 
 /// What the files of `match` are made from.
 struct MatchOutcome {
-  matching::Task task;
+  matching::Entities entities;
+  matching::Knowledge known;
   MatchResult result;
   std::vector<std::string> source_names;
   MatchMethod method = MatchMethod::automatic;
@@ -19,6 +20,13 @@ struct MatchOutcome {
   /// The nodes from here on are only what the others are linked to, as the saved ones are.
   std::size_t listed = SIZE_MAX;
   std::vector<double> recency;  ///< By node, under `latest`.
+
+  /// Once the links are found. The result must be in place.
+  void take(matching::Task&& task) {
+    result.exact_match = task.exact_match;
+    std::swap<matching::Knowledge>(known, task);
+    std::swap<matching::Entities>(entities, task);
+  }
 
   /// Empty for a node that is in several sources.
   std::string_view source_of(std::uint32_t node) const {

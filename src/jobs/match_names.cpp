@@ -18,10 +18,10 @@ bool leaves_out(const MatchOptions& options, std::string_view kind) {
   return std::ranges::count(options.without, kind) > 0;
 }
 
-TermCounts count_terms(const matching::Task& task) {
+TermCounts count_terms(const matching::Entities& entities) {
   TermCounts counts;
-  for (const data::NodeId node : task.targets) {
-    const data::TermKind kind = task.kinds[node];
+  for (const data::NodeId node : entities.targets) {
+    const data::TermKind kind = entities.kinds[node];
     counts.classes += kind == data::TermKind::named_class ? 1 : 0;
     counts.properties += data::is_property(kind) ? 1 : 0;
     counts.concepts += kind == data::TermKind::skos_concept ? 1 : 0;
@@ -29,16 +29,17 @@ TermCounts count_terms(const matching::Task& task) {
   return counts;
 }
 
-void warn_of_conflicts(const matching::Task& task, std::span<const matching::DroppedLink> dropped,
-                       Run& run) {
+void warn_of_conflicts(const matching::Entities& entities,
+                       std::span<const matching::DroppedLink> dropped, Run& run) {
   if (dropped.empty()) return;
-  const auto label = [&](data::NodeId node) { return task.terms->label(task.graph, node); };
+  const auto label = [&](data::NodeId node) { return entities.terms->label(entities.graph, node); };
   const auto& [link, confidence, unsatisfiable, disjoint] = dropped.front();
   run.warn(fmt::format(
       "dropped {} to keep the ontologies coherent; summary.json lists them under conflicts. "
       "Linking '{}' to '{}' would put '{}' under both '{}' and '{}', which are disjoint",
-      counted(dropped.size(), "link"), label(task.targets[link.from]), label(task.targets[link.to]),
-      label(unsatisfiable), label(disjoint[0]), label(disjoint[1])));
+      counted(dropped.size(), "link"), label(entities.targets[link.from]),
+      label(entities.targets[link.to]), label(unsatisfiable), label(disjoint[0]),
+      label(disjoint[1])));
 }
 
 }  // namespace
@@ -49,43 +50,44 @@ void require_encoder(const MatchOptions& options, const Run& run) {
          "Run: pip install 'sameish[encoder]', and then the same command as python -m sameish");
 }
 
-void add_names(const MatchOptions& options, matching::Task& task, Run& run) {
+void add_names(const MatchOptions& options, matching::Entities& entities, Run& run) {
   run.timed("read", [&] {
-    task.has_iri_names = 2 * matching::add_iri_names(options.iri_names, task) > task.targets.size();
-    if (!task.has_terms || leaves_out(options, matching::kTermEvidence)) return;
-    task.terms = std::make_shared<matching::ontology::Terms>(
-        matching::ontology::read_terms(task.graph, task.edges));
+    entities.has_iri_names =
+        2 * matching::add_iri_names(options.iri_names, entities) > entities.targets.size();
+    if (!entities.has_terms || leaves_out(options, matching::kTermEvidence)) return;
+    entities.terms = std::make_shared<matching::ontology::Terms>(
+        matching::ontology::read_terms(entities.graph, entities.edges));
   });
-  task.across_languages = matching::differ_in_language(task);
-  if (task.across_languages && !task.has_terms && task.tables.empty())
-    run.timed("read", [&] { matching::add_romanised_names(task); });
-  if (options.encoder.empty() && task.across_languages) {
+  entities.across_languages = matching::differ_in_language(entities);
+  if (entities.across_languages && !entities.has_terms && entities.tables.empty())
+    run.timed("read", [&] { matching::add_romanised_names(entities); });
+  if (options.encoder.empty() && entities.across_languages) {
     run.warn(
         "the sources seem to be in different languages. To compare their names by meaning, add "
         "--encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2");
   }
 }
 
-void add_meanings(const MatchOptions& options, matching::Task& task, Run& run) {
+void add_meanings(const MatchOptions& options, matching::Entities& entities, Run& run) {
   if (options.encoder.empty() || leaves_out(options, "meaning")) return;
   const auto encode = [&](std::span<const std::string> texts) {
     return run.options().encode(options.encoder, texts);
   };
-  task.meanings = run.timed("encode", [&] {
+  entities.meanings = run.timed("encode", [&] {
     return std::make_shared<matching::Meanings>(
-        matching::encode_names(task, encode, run.progress("encode")));
+        matching::encode_names(entities, encode, run.progress("encode")));
   });
 }
 
-Json report_terms(const matching::Task& task, const matching::Prediction& prediction,
+Json report_terms(const matching::Entities& entities, const matching::Prediction& prediction,
                   MatchResult& result, Run& run) {
-  const TermCounts& counts = result.terms.emplace(count_terms(task));
-  warn_of_conflicts(task, prediction.dropped, run);
+  const TermCounts& counts = result.terms.emplace(count_terms(entities));
+  warn_of_conflicts(entities, prediction.dropped, run);
   Json conflicts = Json::array();
-  const data::NameTable& names = task.graph.names;
+  const data::NameTable& names = entities.graph.names;
   for (const auto& [link, confidence, unsatisfiable, disjoint] : prediction.dropped) {
-    conflicts.push_back({{"subject", names[task.targets[link.from]]},
-                         {"object", names[task.targets[link.to]]},
+    conflicts.push_back({{"subject", names[entities.targets[link.from]]},
+                         {"object", names[entities.targets[link.to]]},
                          {"relation", to_string(link.relation)},
                          {"confidence", confidence},
                          {"unsatisfiable", names[unsatisfiable]},

@@ -5,30 +5,30 @@
 
 #include "core/disjoint_sets.hpp"
 #include "core/parallel.hpp"
+#include "data/node_labels.hpp"
 #include "data/record_names.hpp"
 #include "jobs/match_files.hpp"
 #include "report/row_names.hpp"
 
 namespace sameish::jobs {
 
-void describe_nodes(const matching::Task& task, MatchResult& result) {
-  const std::vector<std::uint32_t> labels = data::label_of_each_node(task.graph);
-  const std::size_t count = task.targets.size();
+void describe_nodes(const matching::Entities& entities, MatchResult& result) {
+  const data::NodeLabels labels(entities.graph, entities.tables);
+  const std::size_t count = entities.targets.size();
   side_by_side([&] { result.nodes.resize(count); }, [&] { result.ids.resize(count); },
                [&] { result.labels.resize(count); });
   parallel_ranges(count, 4096, [&](std::size_t begin, std::size_t end) {
     for (std::size_t target = begin; target < end; ++target) {
-      const data::NodeId node = task.targets[target];
-      result.ids[target] = data::record_id(result.nodes[target] = task.graph.names[node]);
-      if (labels[node] != kNone) result.labels[target] = task.graph.literal(labels[node]).text;
+      const data::NodeId node = entities.targets[target];
+      result.ids[target] = data::record_id(result.nodes[target] = entities.graph.names[node]);
+      result.labels[target] = labels.text_of(node);
     }
   });
-  for (const data::NodeId node : task.targets) {
-    result.is_term.push_back(data::is_term(task.kinds[node]));
-    const std::uint32_t source = task.node_sources[node];
+  for (const data::NodeId node : entities.targets) {
+    result.is_term.push_back(data::is_term(entities.kinds[node]));
+    const std::uint32_t source = entities.node_sources[node];
     result.sources.push_back(source == kNone ? std::nullopt : std::optional(source));
   }
-  result.exact_match = task.exact_match;
 }
 
 void keep_wanted_links(const MatchOptions& options, std::vector<NewLink>& links) {
@@ -51,14 +51,15 @@ void keep_wanted_links(const MatchOptions& options, std::vector<NewLink>& links)
   });
 }
 
-std::vector<NearMiss> near_misses_of(const matching::Task& task, const MatchResult& result) {
+std::vector<NearMiss> near_misses_of(const matching::Entities& entities,
+                                     const MatchResult& result) {
   constexpr std::size_t kMostShown = 5;
   std::vector<ReviewPair> pairs = result.review;
   std::ranges::stable_sort(pairs, std::greater(), &ReviewPair::confidence);
   pairs.resize(std::min(pairs.size(), kMostShown));
-  const report::RowNames rows(task.tables);
+  const report::RowNames rows(entities.tables);
   const auto name_of = [&](std::uint32_t target) {
-    const std::string name = rows.of(task.targets[target]);
+    const std::string name = rows.of(entities.targets[target]);
     return name.empty() ? result.labels[target] : name;
   };
   std::vector<NearMiss> misses;

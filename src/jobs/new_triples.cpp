@@ -11,6 +11,8 @@
 #include "io/rdf/rdf_reader.hpp"
 #include "io/tables/record_table.hpp"
 #include "jobs/apply_kinds.hpp"
+#include "jobs/batch_spelling.hpp"
+#include "match/records/field_kinds.hpp"
 
 namespace sameish::jobs {
 namespace {
@@ -138,6 +140,26 @@ std::uint32_t choose_table(const std::string& name, const data::RecordTable& giv
   return chosen[0];
 }
 
+/// Of a saved table that has the given one's columns.
+std::vector<SavedColumn> columns_beside(const data::RecordTable& given,
+                                        const data::RecordTable& saved) {
+  std::vector<SavedColumn> columns;
+  for (std::size_t column = 0; column < saved.header.size(); ++column) {
+    std::vector<std::string_view> cells;
+    for (std::size_t row = 0; row < saved.rows.size();
+         row += saved.rows.size() / kCellsOfSample + 1)
+      cells.push_back(saved.cell(row, column));
+    SavedColumn& own = columns.emplace_back();
+    own.given = std::ranges::find(given.header, saved.header[column]) - given.header.begin();
+    own.sample = matching::records::telling_values(cells);
+    settle_format(own.sample, own.format);
+    // The saved values have points in place of these commas.
+    if (saved.has_decimal_commas && own.format.kind != matching::records::FieldKind::date)
+      columns.pop_back();
+  }
+  return columns;
+}
+
 /// Appends the new rows to a saved table. Returns it, and the triples of all the rows given.
 std::pair<std::uint32_t, matching::HeldTriples> read_rows(const io::OpenInput& input,
                                                           const std::string& asked,
@@ -150,11 +172,13 @@ std::pair<std::uint32_t, matching::HeldTriples> read_rows(const io::OpenInput& i
       id_columns.push_back(source.table->header[source.table->id_column.value_or(0)]);
   }
   data::KnowledgeGraph read;
-  const data::RecordTable given = io::read_records(input, "new", id_columns, run.reading(), read);
-  add_triples(read, digest);
+  data::RecordTable given = io::read_records(input, "new", id_columns, run.reading(), read.names);
   const std::uint32_t source = choose_table(input.name(), given, asked, saved.held.sources, names);
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only a table is chosen.
   data::RecordTable& table = saved.held.sources[source].table.value();
+  spell_as_saved(given, columns_beside(given, table), input.name(), run);
+  move_values_to_graph(given, read);
+  add_triples(read, digest);
 
   std::vector<data::NodeId> nodes(read.names.size());
   std::vector<std::size_t> columns;  // The given one of each saved column.

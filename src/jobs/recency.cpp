@@ -46,11 +46,12 @@ std::vector<double> as_numbers(std::span<const std::string_view> cells) {
 
 }  // namespace
 
-std::vector<double> recency_by(const std::string& column, const matching::Task& task) {
+std::vector<double> recency_by(const std::string& column,
+                               std::span<const data::RecordTable> tables) {
   if (column.empty()) return {};
-  std::vector<double> by_date(task.graph.names.size(), kUndated);
+  std::vector<double> by_date(data::node_bound(tables), kUndated);
   std::vector<double> by_number = by_date;
-  for (const data::RecordTable& table : task.tables) {
+  for (const data::RecordTable& table : tables) {
     // Each table has its own order of day and month, and its own decimal mark.
     const std::vector<std::string_view> cells = cells_under(column, table);
     const std::vector<double> seconds = as_seconds(cells);
@@ -65,18 +66,19 @@ std::vector<double> recency_by(const std::string& column, const matching::Task& 
   return by_date;
 }
 
-std::vector<double> checked_recency_by(const std::string& column, const matching::Task& task,
+std::vector<double> checked_recency_by(const std::string& column,
+                                       std::span<const data::RecordTable> tables,
                                        Monitor& monitor) {
   if (column.empty()) return {};
-  if (task.tables.empty())
+  if (tables.empty())
     refuse("--latest picks the values of entities.csv, which only tables of records give",
            "Leave it out");
-  std::vector<double> recency = recency_by(column, task);
+  std::vector<double> recency = recency_by(column, tables);
   NearestSpelling nearest(column);
   bool occurs = false;
   std::size_t read = 0;
   std::vector<std::string_view> unread;
-  for (const data::RecordTable& table : task.tables) {
+  for (const data::RecordTable& table : tables) {
     for (const std::string& heading : table.header) nearest.offer(heading);
     const std::vector<std::string_view> cells = cells_under(column, table);
     occurs = occurs || !cells.empty();

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/monitor.hpp"
+#include "data/record_table.hpp"
 #include "data/sections.hpp"
-#include "match/task.hpp"
 
 namespace sameish::jobs {
 
@@ -15,11 +15,12 @@ inline constexpr double kUndated = -std::numeric_limits<double>::infinity();
 
 /// By node: the date, in seconds, or else the number; `kUndated` where the cell has neither. Empty
 /// if `column` is.
-std::vector<double> recency_by(const std::string& column, const matching::Task& task);
+std::vector<double> recency_by(const std::string& column,
+                               std::span<const data::RecordTable> tables);
 
 /// The same, but it refuses a column that orders nothing, and warns of cells that cannot be read.
-std::vector<double> checked_recency_by(const std::string& column, const matching::Task& task,
-                                       Monitor& monitor);
+std::vector<double> checked_recency_by(const std::string& column,
+                                       std::span<const data::RecordTable> tables, Monitor& monitor);
 
 /// A model keeps the column for `apply`.
 void save_latest(const std::string& column, data::SectionWriter& writer);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/labels.hpp"
 #include "core/strings.hpp"
 
 namespace sameish::jobs {
@@ -20,13 +21,13 @@ std::string shared_heading(const data::RecordTable& table, std::size_t column,
 
 }  // namespace
 
-RecordColumns::RecordColumns(const matching::Task& task, std::span<const FieldReport> fields,
+RecordColumns::RecordColumns(std::span<const data::RecordTable> tables,
+                             std::span<const FieldReport> fields,
                              const std::vector<std::string>& taken, bool keeps_ids)
-    : task_(task) {
-  if (task.tables.empty()) return;
-  tables_.resize(task.graph.names.size());
+    : record_tables_(tables) {
+  tables_.resize(data::node_bound(tables));
   rows_.resize(tables_.size(), kNone);
-  for (const data::RecordTable& table : task.tables) {
+  for (const data::RecordTable& table : tables) {
     for (std::uint32_t row = 0; row < table.rows.size(); ++row) {
       tables_[table.rows[row]] = static_cast<std::uint32_t>(own_columns_.size());
       rows_[table.rows[row]] = row;
@@ -54,7 +55,7 @@ RecordColumns::RecordColumns(const matching::Task& task, std::span<const FieldRe
 std::string_view RecordColumns::cell(data::NodeId node, std::size_t column) const {
   if (!is_record(node)) return {};
   const std::uint32_t own = own_columns_[tables_[node]][column];
-  return own == kNone ? std::string_view() : task_.tables[tables_[node]].cell(rows_[node], own);
+  return own == kNone ? std::string_view() : record_tables_[tables_[node]].cell(rows_[node], own);
 }
 
 }  // namespace sameish::jobs

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "match/task.hpp"
+#include "data/record_table.hpp"
 #include "sameish/match.hpp"
 
 namespace sameish::jobs {
@@ -13,7 +13,7 @@ class RecordColumns {
  public:
   /// Columns of one heading become one, and so do those that `fields` makes counterparts. A heading
   /// among `taken` gets " (input)". `keeps_ids` leaves in the columns of ids that are not "id".
-  RecordColumns(const matching::Task& task, std::span<const FieldReport> fields,
+  RecordColumns(std::span<const data::RecordTable> tables, std::span<const FieldReport> fields,
                 const std::vector<std::string>& taken, bool keeps_ids);
 
   const std::vector<std::string>& headings() const { return headings_; }
@@ -23,7 +23,7 @@ class RecordColumns {
   std::string_view cell(data::NodeId node, std::size_t column) const;
 
  private:
-  const matching::Task& task_;
+  std::span<const data::RecordTable> record_tables_;
   std::vector<std::string> headings_;
   std::vector<std::vector<std::uint32_t>> own_columns_;  ///< By table and heading; or kNone.
   std::vector<std::uint32_t> tables_;                    ///< By node.

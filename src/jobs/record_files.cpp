@@ -30,11 +30,11 @@ std::map<data::NodeId, std::string> literals_of_nodes(const MatchOutcome& outcom
   // What a spreadsheet's cell shows at a glance.
   constexpr std::size_t kMostBytes = 400;
   constexpr std::size_t kMostOfAValue = 80;
-  const data::KnowledgeGraph& graph = outcome.task.graph;
+  const data::KnowledgeGraph& graph = outcome.entities.graph;
   std::map<data::NodeId, std::string> texts;
   for (const ReviewPair& pair : outcome.result.review) {
     for (const std::uint32_t end : {pair.from, pair.to}) {
-      if (!columns.is_record(outcome.task.targets[end])) texts[outcome.task.targets[end]];
+      if (!columns.is_record(outcome.entities.targets[end])) texts[outcome.entities.targets[end]];
     }
   }
   for (const auto& [subject, predicate, literal] : graph.attributes) {
@@ -50,15 +50,15 @@ std::map<data::NodeId, std::string> literals_of_nodes(const MatchOutcome& outcom
 }  // namespace
 
 void write_records(const io::Destination& file, const MatchOutcome& outcome) {
-  const matching::Task& task = outcome.task;
+  const matching::Entities& entities = outcome.entities;
   const std::vector<std::string> ours{"cluster", "file", "id"};
-  const RecordColumns columns(task, {}, ours, true);
+  const RecordColumns columns(entities.tables, {}, ours, true);
   io::TableWriter table(file, ',');
   table.row(header_of(ours, columns.headings()));
-  Labels target_of(task.graph.names.size(), kNone);
-  for (std::uint32_t target = 0; target < task.targets.size(); ++target)
-    target_of[task.targets[target]] = target;
-  for (const data::RecordTable& source : task.tables) {
+  Labels target_of(entities.graph.names.size(), kNone);
+  for (std::uint32_t target = 0; target < entities.targets.size(); ++target)
+    target_of[entities.targets[target]] = target;
+  for (const data::RecordTable& source : entities.tables) {
     table.rows(source.rows.size(), [&](std::size_t begin, std::size_t end, io::TableRows& rows) {
       Cells cells;
       for (const data::NodeId node : std::span(source.rows).subspan(begin, end - begin)) {
@@ -66,7 +66,7 @@ void write_records(const io::Destination& file, const MatchOutcome& outcome) {
         if (target != kNone && target >= outcome.listed) continue;
         const std::string cluster =
             target != kNone ? std::to_string(outcome.result.clusters[target] + 1) : "";
-        const std::string id = data::record_id(task.graph.names[node]);
+        const std::string id = data::record_id(entities.graph.names[node]);
         cells = {cluster, outcome.source_names[source.source], id};
         for (std::size_t column = 0; column < columns.headings().size(); ++column)
           cells.push_back(columns.cell(node, column));
@@ -79,11 +79,11 @@ void write_records(const io::Destination& file, const MatchOutcome& outcome) {
 
 void write_entities(const io::Destination& file, const MatchOutcome& outcome) {
   const std::vector<std::string> ours{"cluster", "records"};
-  const RecordColumns columns(outcome.task, outcome.result.fields, ours, true);
+  const RecordColumns columns(outcome.entities.tables, outcome.result.fields, ours, true);
   io::TableWriter table(file, ',');
   table.row(header_of(ours, columns.headings()));
   const SparseRows<std::uint32_t> members = members_by_label(outcome.result.clusters);
-  const EntityValues shared(outcome.task, columns, outcome.recency);
+  const EntityValues shared(outcome.entities.tables, columns, outcome.recency);
   table.rows(members.rows(), [&](std::size_t begin, std::size_t end, io::TableRows& rows) {
     std::vector<data::NodeId> records;
     Cells cells;
@@ -91,8 +91,8 @@ void write_entities(const io::Destination& file, const MatchOutcome& outcome) {
     for (std::size_t cluster = begin; cluster < end; ++cluster) {
       records.clear();
       for (const std::uint32_t member : members.row(cluster)) {
-        if (columns.is_record(outcome.task.targets[member]))
-          records.push_back(outcome.task.targets[member]);
+        if (columns.is_record(outcome.entities.targets[member]))
+          records.push_back(outcome.entities.targets[member]);
       }
       if (records.empty() || members.row(cluster).front() >= outcome.listed) continue;
       const std::string number = std::to_string(cluster + 1);
@@ -128,7 +128,8 @@ void write_fields(const io::Destination& file, const MatchOutcome& outcome) {
 
 void write_review(const io::Destination& file, const MatchOutcome& outcome) {
   const MatchResult& result = outcome.result;
-  const RecordColumns columns(outcome.task, result.fields, {"file", "id", "values"}, false);
+  const RecordColumns columns(outcome.entities.tables, result.fields, {"file", "id", "values"},
+                              false);
   const std::map<data::NodeId, std::string> literals = literals_of_nodes(outcome, columns);
   std::vector<std::string> sides;
   for (const std::string& heading : columns.headings())
@@ -147,7 +148,7 @@ void write_review(const io::Destination& file, const MatchOutcome& outcome) {
                 "",
                 confidence,
                 pair.reason};
-    const std::array ends{outcome.task.targets[pair.from], outcome.task.targets[pair.to]};
+    const std::array ends{outcome.entities.targets[pair.from], outcome.entities.targets[pair.to]};
     for (std::size_t column = 0; column < columns.headings().size(); ++column) {
       for (const data::NodeId node : ends) cells.push_back(columns.cell(node, column));
     }

@@ -56,6 +56,7 @@ Json findings(const StudyResult& result, const matching::Task& task, const Json&
 matching::Task read_edges_only(MatchingData data, const StudyOptions& options, Run& run) {
   matching::Task task = read_task(std::move(data), options.inputs, run);
   matching::require_links(task);
+  task.tables.clear();
   task.graph.literals = {};
   task.graph.attributes = std::vector<data::Triple>();
   return task;

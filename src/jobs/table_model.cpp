@@ -65,18 +65,18 @@ std::unique_ptr<io::ModelFile> upgraded_if_earlier(const io::ModelFile& model,
 void write_table_model(const matching::RecordModel& model, const MatchOutcome& outcome,
                        const MatchOptions& options, data::SectionWriter& writer,
                        const OnProgress& progress) {
-  const matching::Task& task = outcome.task;
+  const matching::Entities& entities = outcome.entities;
   matching::records::SavedHead head{
-      {}, outcome.result.threshold, link_limit(options), task.exact_match};
-  std::vector<std::uint32_t> row_of(task.graph.names.size());
-  for (const data::RecordTable& table : task.tables) {
+      {}, outcome.result.threshold, link_limit(options), outcome.result.exact_match};
+  std::vector<std::uint32_t> row_of(entities.graph.names.size());
+  for (const data::RecordTable& table : entities.tables) {
     head.sources.push_back(
         saved_source(table, outcome.source_names[table.source], model.learned.schema));
     for (std::uint32_t row = 0; row < table.rows.size(); ++row) row_of[table.rows[row]] = row;
   }
   const auto pack = [&](std::uint32_t target, std::string& packed) {
-    const data::NodeId node = task.targets[target];
-    const data::RecordTable& table = task.tables[task.node_sources[node]];
+    const data::NodeId node = entities.targets[target];
+    const data::RecordTable& table = entities.tables[entities.node_sources[node]];
     matching::records::pack_cell(outcome.result.ids[target], packed);
     for (std::size_t column = 0; column < table.header.size(); ++column)
       matching::records::pack_cell(io::value_of_cell(table, row_of[node], column), packed);

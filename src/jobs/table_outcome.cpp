@@ -4,6 +4,7 @@
 #include "io/tables/headings.hpp"
 #include "io/tables/record_table.hpp"
 #include "jobs/field_reports.hpp"
+#include "jobs/match_results.hpp"
 #include "match/records/saved/packed_row.hpp"
 
 namespace sameish::jobs {
@@ -22,15 +23,14 @@ class AdditionDescriber {
   TableOutcome describe(std::vector<GivenTable> tables) && {
     choose_nodes();
     for (const auto& source : head_.sources) outcome_.source_names.push_back(source.name);
-    name_nodes();
-    add_tables(std::move(tables));
+    list_rows(std::move(tables));
+    describe_nodes(entities_, result_);
+    result_.clusters = select(added_.clusters.ids, places_);
+    result_.cluster_confidence = select(added_.confidence, places_);
     add_pairs();
     result_.fields = report_columns(head_.model.schema);
     result_.threshold = head_.threshold;
-    result_.exact_match = task_.exact_match = head_.exact_match;
-    task_.sources = head_.sources.size();
-    task_.has_tables = true;
-    task_.kinds.resize(task_.graph.names.size());
+    result_.exact_match = head_.exact_match;
     return std::move(outcome_);
   }
 
@@ -56,30 +56,40 @@ class AdditionDescriber {
     return batch_.row_of(addition_.set().records()[places_[node]]);
   }
 
-  void name_nodes() {
+  std::uint32_t source_of(std::size_t node) const {
+    return addition_.set().prepared().values.sources[places_[node]];
+  }
+
+  /// As `match` has the rows of tables: by their names, with their values in columns.
+  void list_rows(std::vector<GivenTable> given) {
+    data::NameTable& names = entities_.graph.names;
     for (std::size_t node = 0; node < places_.size(); ++node) {
-      const std::uint32_t source = addition_.set().prepared().values.sources[places_[node]];
-      result_.sources.emplace_back(source);
-      const std::string& id = result_.ids.emplace_back(matching::records::id_in(row_of(node)));
-      const std::string& name =
-          result_.nodes.emplace_back(data::record_name(head_.sources[source].file, id));
-      task_.targets.push_back(task_.graph.names.intern(name));
+      entities_.targets.push_back(names.intern(data::record_name(
+          head_.sources[source_of(node)].file, matching::records::id_in(row_of(node)))));
+      entities_.node_sources.resize(names.size(), source_of(node));
     }
-    result_.clusters = select(added_.clusters.ids, places_);
-    result_.cluster_confidence = select(added_.confidence, places_);
+    add_tables(std::move(given));
+    for (data::RecordTable& table : entities_.tables) {
+      for (const std::string& heading : table.header)
+        table.predicates.push_back(
+            names.intern(data::column_name(head_.sources[table.source].file, heading)));
+      io::find_values(table);
+    }
+    entities_.kinds.resize(names.size());
+    entities_.has_tables = true;
   }
 
   /// The given tables as they are, and one for each source's other nodes.
   void add_tables(std::vector<GivenTable> given) {
     std::size_t node = 0;
     for (GivenTable& one : given) {
-      for (data::NodeId& row : task_.tables.emplace_back(std::move(one.table)).rows)
-        row = task_.targets[node++];
+      for (data::NodeId& row : entities_.tables.emplace_back(std::move(one.table)).rows)
+        row = entities_.targets[node++];
     }
     std::vector<data::RecordTable> saved(head_.sources.size());
     for (; node < places_.size(); ++node) {
-      const std::uint32_t source = result_.sources[node].value_or(0);
-      saved[source].rows.push_back(task_.targets[node]);
+      const std::uint32_t source = source_of(node);
+      saved[source].rows.push_back(entities_.targets[node]);
       std::string_view cells = matching::records::cells_in(row_of(node));
       for (std::size_t column = 0; column < head_.sources[source].header.size(); ++column)
         saved[source].add_cell(matching::records::take_cell(cells));
@@ -89,24 +99,7 @@ class AdditionDescriber {
       saved[source].source = source;
       saved[source].header = io::distinct_headings(head_.sources[source].header);
       saved[source].id_column = head_.sources[source].id_column;
-      task_.tables.push_back(std::move(saved[source]));
-    }
-    for (data::RecordTable& table : task_.tables) add_literals(table);
-  }
-
-  void add_literals(data::RecordTable& table) {
-    data::KnowledgeGraph& graph = task_.graph;
-    for (const std::string& heading : table.header)
-      table.predicates.push_back(
-          graph.names.intern(data::column_name(head_.sources[table.source].file, heading)));
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-      for (std::size_t column = 0; column < table.header.size(); ++column) {
-        const std::string value =
-            column == table.id_column ? "" : io::value_of_cell(table, row, column);
-        if (!value.empty())
-          graph.attributes.push_back(
-              {table.rows[row], table.predicates[column], graph.intern_literal({value, {}, {}})});
-      }
+      entities_.tables.push_back(std::move(saved[source]));
     }
   }
 
@@ -140,7 +133,7 @@ class AdditionDescriber {
   const matching::records::Addition& addition_;
   const matching::records::Added& added_;
   TableOutcome outcome_;
-  matching::Task& task_ = outcome_.task;
+  matching::Entities& entities_ = outcome_.entities;
   MatchResult& result_ = outcome_.result;
   std::vector<std::uint32_t> places_;   ///< Of each node, in the working set.
   std::vector<std::uint32_t> node_of_;  ///< The inverse.

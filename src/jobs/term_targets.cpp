@@ -36,19 +36,18 @@ std::string_view core_of_iri(std::string_view iri) {
 
 }  // namespace
 
-std::vector<bool> terms_to_match(const data::KnowledgeGraph& graph,
-                                 std::span<const data::TermKind> kinds,
-                                 std::span<const InputTriples> sources) {
-  std::vector<bool> terms(kinds.size());
-  if (std::ranges::none_of(kinds, data::is_term)) return terms;
+std::vector<bool> terms_to_match(const ReadInputs& read) {
+  const data::KnowledgeGraph& graph = read.graph;
+  std::vector<bool> terms(read.kinds.size());
+  if (std::ranges::none_of(read.kinds, data::is_term)) return terms;
   std::size_t with_terms = 0;
   std::size_t with_concepts = 0;
   std::ptrdiff_t lead_of_individuals = 0;  // In the sources that have no concept.
-  for (const InputTriples& source : sources) {
+  for (const InputTriples& source : read.of_sources) {
     const std::vector<std::uint8_t> depths = depth_of_description(graph, source);
     std::map<data::TermKind, std::ptrdiff_t> counts;
     for (data::NodeId node = 0; node < depths.size(); ++node) {
-      if (depths[node] > 0 && !data::is_blank(graph.names[node])) ++counts[kinds[node]];
+      if (depths[node] > 0 && !data::is_blank(graph.names[node])) ++counts[read.kinds[node]];
     }
     with_terms += std::ranges::any_of(counts | std::views::keys, data::is_term) ? 1 : 0;
     with_concepts += counts.contains(data::TermKind::skos_concept) ? 1 : 0;
@@ -56,24 +55,23 @@ std::vector<bool> terms_to_match(const data::KnowledgeGraph& graph,
       lead_of_individuals +=
           counts[data::TermKind::individual] - counts[data::TermKind::named_class];
   }
-  if (with_terms < std::min<std::size_t>(2, sources.size())) return terms;
+  if (with_terms < std::min<std::size_t>(2, read.sources)) return terms;
   const bool concepts_are_individuals = with_concepts == 1 && lead_of_individuals > 0;
-  for (data::NodeId node = 0; node < kinds.size(); ++node) {
-    terms[node] = data::is_term(kinds[node]) &&
-                  !(concepts_are_individuals && kinds[node] == data::TermKind::skos_concept);
+  for (data::NodeId node = 0; node < read.kinds.size(); ++node) {
+    terms[node] = data::is_term(read.kinds[node]) &&
+                  !(concepts_are_individuals && read.kinds[node] == data::TermKind::skos_concept);
   }
   return terms;
 }
 
-std::vector<bool> individuals_to_match(const data::KnowledgeGraph& graph,
-                                       std::span<const data::TermKind> kinds,
-                                       const std::vector<bool>& terms) {
+std::vector<bool> individuals_to_match(const matching::Inputs& read) {
+  const data::KnowledgeGraph& graph = read.graph;
   std::vector<bool> may_be = data::schema_nodes(graph);
   may_be.flip();
   for (data::NodeId node = 0; node < may_be.size(); ++node) {
-    may_be[node] = may_be[node] && !terms[node] &&
-                   (kinds[node] == data::TermKind::individual ||
-                    kinds[node] == data::TermKind::skos_concept) &&
+    may_be[node] = may_be[node] && !read.as_term[node] &&
+                   (read.kinds[node] == data::TermKind::individual ||
+                    read.kinds[node] == data::TermKind::skos_concept) &&
                    !data::is_built_in(graph.names[node]);
   }
   // A page that only a class or an axiom cites is a note on that, and no individual.
@@ -90,38 +88,33 @@ std::vector<bool> individuals_to_match(const data::KnowledgeGraph& graph,
   return individuals;
 }
 
-void settle_sources_of_terms(const data::KnowledgeGraph& graph,
-                             std::span<const data::TermKind> kinds,
-                             std::span<const InputTriples> sources,
-                             std::span<const InputTriples> further,
-                             std::vector<std::uint32_t>& source_of) {
-  const std::vector<std::uint32_t> holders = source_of;
+void settle_sources_of_terms(ReadInputs& read) {
+  const data::KnowledgeGraph& graph = read.graph;
+  const std::vector<std::uint32_t> holders = read.node_sources;
   std::vector<std::uint8_t> deepest(graph.names.size());
-  for (std::uint32_t source = 0; source < sources.size(); ++source) {
-    const std::vector<std::uint8_t> depths = depth_of_description(graph, sources[source]);
+  for (std::uint32_t source = 0; source < read.sources; ++source) {
+    const std::vector<std::uint8_t> depths = depth_of_description(graph, read.of_sources[source]);
     for (data::NodeId node = 0; node < depths.size(); ++node) {
-      if (!data::is_term(kinds[node]) || depths[node] == 0 || depths[node] < deepest[node])
+      if (!data::is_term(read.kinds[node]) || depths[node] == 0 || depths[node] < deepest[node])
         continue;
-      source_of[node] = depths[node] > deepest[node] ? source : holders[node];
+      read.node_sources[node] = depths[node] > deepest[node] ? source : holders[node];
       deepest[node] = depths[node];
     }
   }
-  for (const InputTriples& input : further) {
+  for (const InputTriples& input : read.further) {
     const std::vector<std::uint8_t> depths = depth_of_description(graph, input);
     for (data::NodeId node = 0; node < depths.size(); ++node) {
-      if (data::is_term(kinds[node]) && depths[node] > 0 && deepest[node] == 0)
-        source_of[node] = kNone;
+      if (data::is_term(read.kinds[node]) && depths[node] > 0 && deepest[node] == 0)
+        read.node_sources[node] = kNone;
     }
   }
 }
 
-std::vector<data::OntologyHeader> read_headers(const data::KnowledgeGraph& graph,
-                                               std::span<const InputTriples> sources,
-                                               std::span<const InputTriples> further,
-                                               Monitor& monitor) {
+std::vector<data::OntologyHeader> read_headers(const ReadInputs& read, Monitor& monitor) {
+  const data::KnowledgeGraph& graph = read.graph;
   std::vector<data::OntologyHeader> headers;
   std::set<std::string, std::less<>> given;
-  for (const auto inputs : {sources, further}) {
+  for (const auto inputs : {std::span(read.of_sources), std::span(read.further)}) {
     for (const InputTriples& input : inputs) {
       headers.push_back(data::header_in(graph, input.edges(graph), input.attributes(graph)));
       headers.back().file = input.name;
@@ -137,7 +130,7 @@ std::vector<data::OntologyHeader> read_headers(const data::KnowledgeGraph& graph
           header.file, iri));
     }
   }
-  headers.resize(sources.size());
+  headers.resize(read.sources);
   return headers;
 }
 

@@ -33,17 +33,18 @@ std::vector<const NewLink*> links_to_review(std::span<const NewLink> links, Link
 }
 
 /// By node: equal for those that the graph or the result says are the same.
-Labels same_groups(const matching::Task& task, const MatchResult& result) {
-  DisjointSets groups(task.graph.names.size());
-  for (const Pair pair : data::pairs_of(task.edges, data::term::same_as))
+Labels same_groups(const matching::Entities& entities, std::span<const data::Link> known,
+                   const MatchResult& result) {
+  DisjointSets groups(entities.graph.names.size());
+  for (const Pair pair : data::pairs_of(entities.edges, data::term::same_as))
     groups.join(first_of(pair), second_of(pair));
   const auto join_same = [&](const auto& links) {
     for (const auto& link : links) {
       if (link.relation == Relation::same_as)
-        groups.join(task.targets[link.from], task.targets[link.to]);
+        groups.join(entities.targets[link.from], entities.targets[link.to]);
     }
   };
-  join_same(task.links);
+  join_same(known);
   join_same(result.links);
   return groups.labels();
 }
@@ -145,22 +146,23 @@ std::string shown_name(data::NodeId node, const RowNames& rows, const NodeFacts&
 /// Describes the nodes of a review, and renumbers them.
 class ReviewMaker {
  public:
-  ReviewMaker(const matching::Task& task, const NodeFacts& facts, const Labels& groups,
+  ReviewMaker(const matching::Entities& entities, const NodeFacts& facts, const Labels& groups,
               Review review)
-      : task_(task),
+      : entities_(entities),
         facts_(facts),
         groups_(groups),
-        row_names_(task.tables),
-        abbreviator_(task.graph),
+        row_names_(entities.tables),
+        abbreviator_(entities.graph),
         review_(std::move(review)) {}
 
-  Review make(const Partners& partners) && {
+  Review make(const Partners& partners, bool exact_match) && {
     std::map<std::size_t, std::size_t> places;
     for (const auto& [target, others] : partners) {
       places[target] = review_.nodes.size();
-      review_.nodes.push_back(task_.terms && task_.is_term(target)
-                                  ? describe_term(task_.targets[target])
-                                  : describe(task_.targets[target], select(task_.targets, others)));
+      review_.nodes.push_back(
+          entities_.terms && entities_.is_term(target)
+              ? describe_term(entities_.targets[target])
+              : describe(entities_.targets[target], select(entities_.targets, others)));
     }
     for (auto* pairs : {&review_.links, &review_.questions, &review_.alternatives}) {
       for (ReviewedLink& pair : *pairs)
@@ -171,7 +173,7 @@ class ReviewMaker {
     }
 
     review_.same_as = abbreviator_.curie(
-        data::kTermIris[task_.exact_match ? data::term::exact_match : data::term::same_as]);
+        data::kTermIris[exact_match ? data::term::exact_match : data::term::same_as]);
     for (const auto& [name, iri] : abbreviator_.used()) review_.prefixes.push_back({name, iri});
     for (std::uint32_t text = 0; text < texts_.size(); ++text)
       review_.texts.emplace_back(texts_[text]);
@@ -191,7 +193,7 @@ class ReviewMaker {
                                     [&](const auto& fact) { return shared.contains(fact.key); });
       facts.resize(kMostFactsShown);
     }
-    ReviewedNode described{abbreviator_.curie(task_.graph.names[node]),
+    ReviewedNode described{abbreviator_.curie(entities_.graph.names[node]),
                            shown_name(node, row_names_, facts_),
                            total > facts.size(),
                            {}};
@@ -201,10 +203,13 @@ class ReviewMaker {
   }
 
   ReviewedNode describe_term(data::NodeId node) {
-    const data::KnowledgeGraph& graph = task_.graph;
-    ReviewedNode described{
-        abbreviator_.curie(graph.names[node]), task_.terms->label(graph, node), false, {}, true};
-    for (const auto& [heading, text, key] : facts_of_term(graph, *task_.terms, node, groups_))
+    const data::KnowledgeGraph& graph = entities_.graph;
+    ReviewedNode described{abbreviator_.curie(graph.names[node]),
+                           entities_.terms->label(graph, node),
+                           false,
+                           {},
+                           true};
+    for (const auto& [heading, text, key] : facts_of_term(graph, *entities_.terms, node, groups_))
       add_fact(heading, text, key, described);
     return described;
   }
@@ -215,7 +220,7 @@ class ReviewMaker {
                                          keys_.try_emplace(key, keys_.size()).first->second});
   }
 
-  const matching::Task& task_;
+  const matching::Entities& entities_;
   const NodeFacts& facts_;
   const Labels& groups_;
   RowNames row_names_;
@@ -257,8 +262,9 @@ std::vector<Pair> pairs_shown(const MatchResult& result, LinksShown shown) {
   return pairs;
 }
 
-Report match_page(const matching::Task& task, const MatchResult& result, const ModelPictures& model,
-                  const Random& random, Monitor& monitor) {
+Report match_page(const matching::Entities& entities, std::span<const data::Link> known,
+                  const MatchResult& result, const ModelPictures& model, const Random& random,
+                  Monitor& monitor) {
   const std::vector<std::uint32_t> worthy = targets_worth_mapping(result.clusters);
   const std::vector<std::uint32_t> mapped = select(
       worthy,
@@ -267,41 +273,43 @@ Report match_page(const matching::Task& task, const MatchResult& result, const M
   const Partners partners = partners_in(review);
   std::vector<std::uint32_t> shown = mapped;
   for (const auto& [target, others] : partners) shown.push_back(static_cast<std::uint32_t>(target));
-  const Labels groups = same_groups(task, result);
-  const NodeFacts facts(task, select(task.targets, shown), groups);
+  const Labels groups = same_groups(entities, known, result);
+  const NodeFacts facts(entities, select(entities.targets, shown), groups);
 
   Report report;
   report.curves = model.curves;
   report.fields = model.fields;
   NodeMap& map = report.maps.emplace_back();
   map.total = worthy.size();
-  const RowNames row_names(task.tables);
+  const RowNames row_names(entities.tables);
   for (const std::uint32_t target : mapped) {
     map.names.push_back(result.nodes[target]);
-    map.labels.push_back(shown_name(task.targets[target], row_names, facts));
+    map.labels.push_back(shown_name(entities.targets[target], row_names, facts));
     map.clusters.push_back(result.clusters[target] + 1);
   }
   map.positions = map_positions(result.embedding.empty()
-                                    ? facts.as_points(select(task.targets, mapped))
+                                    ? facts.as_points(select(entities.targets, mapped))
                                     : rows_of(result.embedding, result.nodes.size(), mapped),
                                 random, monitor.progress("report"));
   report.sizes.push_back(count_cluster_sizes("", result.clusters));
   report.link_counts = count_links(result.links);
-  report.review = ReviewMaker(task, facts, groups, std::move(review)).make(partners);
+  report.review =
+      ReviewMaker(entities, facts, groups, std::move(review)).make(partners, result.exact_match);
   return report;
 }
 
-Report links_page(const matching::Task& task, const MatchResult& result,
-                  const ModelPictures& model) {
+Report links_page(const matching::Entities& entities, std::span<const data::Link> known,
+                  const MatchResult& result, const ModelPictures& model) {
   Review review = choose_review(result, model, kLinksOfApply);
   const Partners partners = partners_in(review);
   std::vector<data::NodeId> shown;
-  for (const auto& [target, others] : partners) shown.push_back(task.targets[target]);
-  const Labels groups = same_groups(task, result);
-  const NodeFacts facts(task, shown, groups);
+  for (const auto& [target, others] : partners) shown.push_back(entities.targets[target]);
+  const Labels groups = same_groups(entities, known, result);
+  const NodeFacts facts(entities, shown, groups);
   Report report;
   report.link_counts = count_links(result.links);
-  report.review = ReviewMaker(task, facts, groups, std::move(review)).make(partners);
+  report.review =
+      ReviewMaker(entities, facts, groups, std::move(review)).make(partners, result.exact_match);
   return report;
 }
 

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "core/random.hpp"
+#include "match/entities/entities.hpp"
 #include "match/grounds.hpp"
-#include "match/task.hpp"
 #include "report/report.hpp"
 #include "sameish/match.hpp"
 
@@ -29,11 +29,12 @@ inline constexpr LinksShown kLinksOfApply{400, 100};
 /// The pairs of nodes that the page lets a user open, by `unordered_pair`.
 std::vector<Pair> pairs_shown(const MatchResult& result, LinksShown shown = {});
 
-Report match_page(const matching::Task& task, const MatchResult& result, const ModelPictures& model,
-                  const Random& random, Monitor& monitor);
+Report match_page(const matching::Entities& entities, std::span<const data::Link> known,
+                  const MatchResult& result, const ModelPictures& model, const Random& random,
+                  Monitor& monitor);
 
 /// That of `apply`, which has the links and the review alone.
-Report links_page(const matching::Task& task, const MatchResult& result,
-                  const ModelPictures& model);
+Report links_page(const matching::Entities& entities, std::span<const data::Link> known,
+                  const MatchResult& result, const ModelPictures& model);
 
 }  // namespace sameish::report

@@ -24,9 +24,9 @@ std::uint64_t key_of(std::string_view text) {
 
 }  // namespace
 
-NodeFacts::NodeFacts(const matching::Task& task, std::span<const data::NodeId> wanted,
+NodeFacts::NodeFacts(const matching::Entities& entities, std::span<const data::NodeId> wanted,
                      const Labels& groups)
-    : graph_(task.graph),
+    : graph_(entities.graph),
       labels_(data::label_of_each_node(graph_)),
       some_literal_(graph_.names.size(), kNone),
       rows_(graph_.names.size(), kNone),
@@ -41,7 +41,7 @@ NodeFacts::NodeFacts(const matching::Task& task, std::span<const data::NodeId> w
         {Fact::Kind::literal, predicate, static_cast<std::uint32_t>(texts_.size()), key_of(text)});
     texts_.push_back(text);
   };
-  for (const data::RecordTable& table : task.tables) {
+  for (const data::RecordTable& table : entities.tables) {
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
       if (!has_room(table.rows[row])) continue;
       table.for_each_value(row, [&](std::size_t column, std::string_view text) {
@@ -49,14 +49,12 @@ NodeFacts::NodeFacts(const matching::Task& task, std::span<const data::NodeId> w
       });
     }
   }
-  const bool are_in_tables =
-      std::ranges::any_of(task.tables, &data::RecordTable::holds_values_alone);
   for (const auto& [node, predicate, value] : graph_.attributes) {
     some_literal_[node] = std::min(some_literal_[node], value);
-    if (!are_in_tables && has_room(node)) add_literal(node, predicate, graph_.literal(value).text);
+    if (has_room(node)) add_literal(node, predicate, graph_.literal(value).text);
   }
   for (const Fact::Kind kind : {Fact::Kind::outgoing, Fact::Kind::incoming}) {
-    for (const auto& [predicate, pairs] : task.edges) {
+    for (const auto& [predicate, pairs] : entities.edges) {
       for (const Pair stated : pairs) {
         const Pair pair = kind == Fact::Kind::outgoing ? stated : swapped(stated);
         if (has_room(first_of(pair)))

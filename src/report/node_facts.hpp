@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/matrix.hpp"
-#include "match/task.hpp"
+#include "match/entities/entities.hpp"
 
 namespace sameish::report {
 
@@ -23,7 +23,8 @@ class NodeFacts {
 
   /// Keeps the facts of the `wanted` nodes, up to a bound for each. `groups` has a label for every
   /// node of the graph.
-  NodeFacts(const matching::Task& task, std::span<const data::NodeId> wanted, const Labels& groups);
+  NodeFacts(const matching::Entities& entities, std::span<const data::NodeId> wanted,
+            const Labels& groups);
 
   std::span<const Fact> of(data::NodeId node) const { return facts_[rows_[node]]; }
 

@@ -7,7 +7,7 @@
 namespace sameish::report {
 namespace {
 
-NodeMap map_of_fold(const matching::Task& task, const studying::GoldClustering& gold,
+NodeMap map_of_fold(const matching::Entities& entities, const studying::GoldClustering& gold,
                     const studying::FinishedFold& fold, const OnProgress& progress) {
   // Fewer than on the other pages, since there is a map for each graph and gold clustering.
   constexpr std::size_t kMostNodes = 2000;
@@ -18,7 +18,7 @@ NodeMap map_of_fold(const matching::Task& task, const studying::GoldClustering& 
   NodeMap map;
   map.total = test.size();
   for (const std::uint32_t target : shown)
-    map.names.emplace_back(task.graph.names[task.targets[target]]);
+    map.names.emplace_back(entities.graph.names[entities.targets[target]]);
   for (const std::uint32_t cluster : renumbered(select(gold.labels(), shown)))
     map.clusters.push_back(cluster + 1);
   map.positions =
@@ -28,7 +28,8 @@ NodeMap map_of_fold(const matching::Task& task, const studying::GoldClustering& 
 
 }  // namespace
 
-Report study_page(const matching::Task& task, std::span<const studying::GoldClustering> golds,
+Report study_page(const matching::Entities& entities,
+                  std::span<const studying::GoldClustering> golds,
                   std::span<const studying::FinishedFold> folds, Monitor& monitor) {
   Report report;
   for (const studying::GoldClustering& gold : golds)
@@ -46,7 +47,7 @@ Report study_page(const matching::Task& task, std::span<const studying::GoldClus
     report.curves.push_back({title, result.fold, fold.training_losses, fold.validation_losses});
     if (fold.test_points.empty()) continue;
     const auto gold = std::ranges::find(golds, result.gold, &studying::GoldClustering::name);
-    report.maps.push_back(map_of_fold(task, *gold, fold, monitor.progress("report")));
+    report.maps.push_back(map_of_fold(entities, *gold, fold, monitor.progress("report")));
     report.maps.back().title = title;
   }
   return report;

@@ -5,7 +5,8 @@
 
 namespace sameish::report {
 
-Report study_page(const matching::Task& task, std::span<const studying::GoldClustering> golds,
+Report study_page(const matching::Entities& entities,
+                  std::span<const studying::GoldClustering> golds,
                   std::span<const studying::FinishedFold> folds, Monitor& monitor);
 
 }  // namespace sameish::report

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "core/strings.hpp"
+#include "data/node_labels.hpp"
 #include "io/files/compression.hpp"
 #include "io/links/link_table.hpp"
 #include "io/tables/cell_number.hpp"
@@ -379,9 +380,7 @@ class MappingWriter {
     if (is_new) entry->second = abbreviator_.curie(fmt::format("{}{}", kSemapv.iri, entry->first));
     return entry->second;
   }
-  std::string label(data::NodeId node) const {
-    return labels_[node] == kNone ? "" : on_one_line(graph_.literal(labels_[node]).text);
-  }
+  std::string label(data::NodeId node) const { return on_one_line(labels_.text_of(node)); }
   std::string source(std::optional<std::uint32_t> number) {
     return number && tells_sources_ ? abbreviator_.curie(source_iri(set_.ontologies, *number)) : "";
   }
@@ -393,7 +392,7 @@ class MappingWriter {
   std::span<const Mapping> mappings_;
   const MappingSet& set_;
   Abbreviator abbreviator_{graph_};
-  std::vector<std::uint32_t> labels_ = data::label_of_each_node(graph_);
+  data::NodeLabels labels_{graph_, set_.tables};
   data::NameTable curies_;
   Labels curie_of_ = Labels(graph_.names.size(), kNone);  ///< By node.
   std::unordered_map<std::string_view, std::string> justifications_;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "data/knowledge_graph.hpp"
+#include "data/record_table.hpp"
 #include "data/term_kinds.hpp"
 #include "io/files/output_file.hpp"
 #include "io/rdf/abbreviator.hpp"
@@ -44,6 +45,7 @@ struct MappingSlots {
 struct MappingSet {
   std::string_view method = "CompositeMatching";       ///< A term of SEMAPV.
   std::span<const data::OntologyHeader> ontologies{};  ///< By source, if they are ontologies.
+  std::span<const data::RecordTable> tables{};         ///< Whose rows are among the ends.
   std::vector<MappingSlots> slots{};                   ///< None, or one for each mapping.
   // Of a set that is published:
   std::string_view license{};

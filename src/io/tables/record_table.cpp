@@ -31,48 +31,48 @@ std::string with_decimal_point(std::string_view cell) {
   return text;
 }
 
-std::uint32_t intern_cell(const data::RecordTable& table, std::string_view cell,
-                          data::KnowledgeGraph& graph) {
-  return table.has_decimal_commas ? graph.intern_literal({with_decimal_point(cell), {}, {}})
-                                  : graph.intern_literal({cell, {}, {}});
-}
-
 constexpr std::string_view kHowToGiveIds =
     "Give each row an id of its own, or name another column with `id`";
 constexpr std::size_t kCellsOfBatch = 32'768;
 
-/// Some rows on their way into a graph. One thread reads them while another describes earlier ones.
-struct RowBatch {
-  data::RecordTable table;
-  std::vector<std::string_view> ids{};
-  /// The rows' own, whose subjects and predicates are still a row's and a column's number.
-  data::KnowledgeGraph facts{};
-  data::NameTable names{};
-  std::vector<std::uint32_t> name_of_row{};
-  std::vector<bool> is_value{};
-
-  /// Only the columns that are `for_graph` give facts.
-  void describe(bool starts_unnamed, const std::vector<bool>& for_graph) {
-    for (std::uint32_t row = 0; row < ids.size(); ++row) {
-      name_of_row.push_back(names.intern(data::record_name(table.file, ids[row])));
-      for (std::uint32_t column = 0; column < table.header.size(); ++column) {
-        const std::string_view cell = table.cell(row, column);
-        // The row numbers that pandas and R write say nothing of a record.
-        const bool is_index = column == 0 && starts_unnamed && cell_count(cell);
-        is_value.push_back(column != table.id_column && !is_index && !is_missing_text(cell));
-        if (is_value.back() && for_graph[column])
-          facts.attributes.push_back({row, column, intern_cell(table, cell, facts)});
-      }
+/// By cell. The row numbers that pandas and R write say nothing of a record.
+std::vector<bool> values_among(const data::RecordTable& table, bool starts_unnamed) {
+  std::vector<bool> is_value;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    for (std::size_t column = 0; column < table.header.size(); ++column) {
+      const std::string_view cell = table.cell(row, column);
+      const bool is_index = column == 0 && starts_unnamed && cell_count(cell);
+      is_value.push_back(column != table.id_column && !is_index && !is_missing_text(cell));
     }
   }
+  return is_value;
+}
 
-  void add_to(data::RecordTable& whole, data::KnowledgeGraph& graph) const {
-    const std::vector<data::NodeId> nodes = select(graph.names.intern_all(names), name_of_row);
-    const std::vector<std::uint32_t> literals = graph.literals.intern_all(facts.literals);
-    make_room(graph.attributes, facts.attributes.size());
-    for (const auto& [row, column, literal] : facts.attributes)
-      graph.attributes.push_back({nodes[row], whole.predicates[column], literals[literal]});
+void add_decimal_points(data::RecordTable& table) {
+  for (std::size_t row = 0; row < table.rows.size() && table.has_decimal_commas; ++row) {
+    for (std::size_t column = 0; column < table.header.size(); ++column) {
+      const std::string value = with_decimal_point(table.cell(row, column));
+      table.with_points.add(value == table.cell(row, column) ? "" : value, table.file);
+    }
+  }
+}
+
+/// Some rows on their way into a table. One thread reads them while another describes earlier ones.
+struct RowBatch {
+  data::RecordTable table;  ///< Its rows are numbers in `names`.
+  std::vector<std::string_view> ids{};
+  data::NameTable names{};
+
+  void describe(bool starts_unnamed) {
+    for (const std::string_view id : ids)
+      table.rows.push_back(names.intern(data::record_name(table.file, id)));
+    table.is_value = values_among(table, starts_unnamed);
+  }
+
+  void add_to(data::RecordTable& whole, data::NameTable& all_names) const {
+    const std::vector<data::NodeId> nodes = select(all_names.intern_all(names), table.rows);
     whole.rows.insert(whole.rows.end(), nodes.begin(), nodes.end());
+    whole.is_value.insert(whole.is_value.end(), table.is_value.begin(), table.is_value.end());
     for (std::size_t row = 0; row < ids.size(); ++row) {
       for (std::size_t column = 0; column < table.header.size(); ++column)
         whole.add_cell(table.cell(row, column));
@@ -135,16 +135,15 @@ void refuse_no_records(const std::string& name) {
 
 data::RecordTable read_records(const OpenInput& input, std::string_view file,
                                std::span<const std::string> id_columns, Reading& reading,
-                               data::KnowledgeGraph& graph, ValuesKept kept) {
+                               data::NameTable& names) {
   RecordRows table(input, reading);
-  data::RecordTable read = read_records(table, file, id_columns, graph, kept);
+  data::RecordTable read = read_records(table, file, id_columns, names);
   if (read.rows.empty()) refuse_no_records(input.name());
   return read;
 }
 
 data::RecordTable read_records(RowSource& table, std::string_view file,
-                               std::span<const std::string> id_columns, data::KnowledgeGraph& graph,
-                               ValuesKept kept) {
+                               std::span<const std::string> id_columns, data::NameTable& names) {
   const std::vector<std::string>& header = table.header();
   const std::optional<std::size_t> id_column = find_id_column(table, id_columns);
   data::RecordTable read;
@@ -154,13 +153,7 @@ data::RecordTable read_records(RowSource& table, std::string_view file,
   read.id_is_evidence = !id_columns.empty();
   read.header = distinct_headings(header);
   for (const std::string& heading : read.header)
-    read.predicates.push_back(graph.names.intern(data::column_name(file, heading)));
-
-  std::vector<bool> for_graph;
-  for_graph.reserve(read.predicates.size());
-  for (const data::NodeId predicate : read.predicates)
-    for_graph.push_back(kept == ValuesKept::in_graph ||
-                        data::may_give_labels(graph.names[predicate]));
+    read.predicates.push_back(names.intern(data::column_name(file, heading)));
 
   data::NameTable ids;
   const auto read_row = [&](RowBatch& batch) {
@@ -179,34 +172,16 @@ data::RecordTable read_records(RowSource& table, std::string_view file,
            (has_more = table.next()))
       read_row(*batch);
     if (batch->ids.empty()) return {};
-    return {[&, batch] { batch->describe(header[0].empty(), for_graph); },
-            [&, batch] {
-              batch->add_to(read, graph);
-              if (kept == ValuesKept::in_table)
-                read.is_value.insert(read.is_value.end(), batch->is_value.begin(),
-                                     batch->is_value.end());
-            }};
+    return {[&, batch] { batch->describe(header[0].empty()); },
+            [&, batch] { batch->add_to(read, names); }};
   });
+  add_decimal_points(read);
   return read;
 }
 
-std::vector<std::size_t> move_values_to_graph(std::span<data::RecordTable> tables,
-                                              data::KnowledgeGraph& graph) {
-  if (tables.empty() || !tables.front().holds_values_alone()) return {};
-  graph.attributes.clear();
-  graph.literals = {};
-  std::vector<std::size_t> ends;
-  for (data::RecordTable& table : tables) {
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-      table.for_each_value(row, [&](std::size_t column, std::string_view cell) {
-        graph.attributes.push_back(
-            {table.rows[row], table.predicates[column], intern_cell(table, cell, graph)});
-      });
-    }
-    table.is_value = {};
-    ends.push_back(graph.attributes.size());
-  }
-  return ends;
+void find_values(data::RecordTable& table) {
+  table.is_value = values_among(table, false);
+  add_decimal_points(table);
 }
 
 PlainTable read_plain_table(const OpenInput& input, Reading& reading) {

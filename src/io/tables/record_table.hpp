@@ -17,17 +17,13 @@ namespace sameish::io {
 /// Whether it is a table in memory, or its extension, or else `format`, names one.
 bool is_table(const OpenInput& input, const Reading& reading);
 
-/// Where the values of a table go.
-enum class ValuesKept { in_graph, in_table };
-
-/// A row is a node, a cell a literal and the header its predicate. `file` is what ids are local to.
+/// Its rows and columns get their numbers from `names`. `file` is what ids are local to.
 data::RecordTable read_records(const OpenInput& input, std::string_view file,
                                std::span<const std::string> id_columns, Reading& reading,
-                               data::KnowledgeGraph& graph, ValuesKept kept = ValuesKept::in_graph);
+                               data::NameTable& names);
 /// The same for rows that may be none.
 data::RecordTable read_records(RowSource& table, std::string_view file,
-                               std::span<const std::string> id_columns, data::KnowledgeGraph& graph,
-                               ValuesKept kept);
+                               std::span<const std::string> id_columns, data::NameTable& names);
 
 /// The first of the `wanted` that the header has. With none wanted: "id", or an index.
 std::optional<std::size_t> find_id_column(const RowSource& table,
@@ -37,11 +33,6 @@ std::string id_of_row(const RowSource& table, std::optional<std::size_t> id_colu
 [[noreturn]] void refuse_repeated_id(const Place& place, std::string_view id);
 [[noreturn]] void refuse_no_records(const std::string& name);
 
-/// Gives the graph all values of tables that held them alone, as if they had been read so. Returns
-/// where the attributes of each table end.
-std::vector<std::size_t> move_values_to_graph(std::span<data::RecordTable> tables,
-                                              data::KnowledgeGraph& graph);
-
 /// A table whose rows are not yet nodes, and so need no ids.
 struct PlainTable {
   data::RecordTable table;
@@ -50,7 +41,10 @@ struct PlainTable {
 };
 PlainTable read_plain_table(const OpenInput& input, Reading& reading);
 
-/// A cell as the literal that `read_records` makes of it; empty if it is missing.
+/// Marks them, in a table that `read_records` did not make.
+void find_values(data::RecordTable& table);
+
+/// A cell as the value that `read_records` makes of it; empty if it is missing.
 std::string value_of_cell(const data::RecordTable& table, std::size_t row, std::size_t column);
 
 /// A predicate's objects are nodes if any is an IRI or a subject, and else literals. An object in

@@ -104,7 +104,7 @@ class RunInParts {
     wanted_ = rows.with_rare_columns;
     read_decisions(stored_rows_in(rows.named), std::move(data.links));
     const matching::Task sample = task_of_rows(plan_, stored_rows_in(rows.sample), {}, run_);
-    checked_recency_by(options_.latest, sample, run_);
+    checked_recency_by(options_.latest, sample.tables, run_);
     const auto [records, guidance] = record_input(sample, sample.targets, options_.duplicates);
     plan_.keys = plan_keys(records, guidance);
     for (const data::RecordTable& table : sample.tables)
@@ -125,7 +125,7 @@ class RunInParts {
   /// `rows` are all that the files may name.
   void read_decisions(std::span<const StoredRow> rows, std::vector<Input> links) {
     const auto outcome = std::make_shared<MatchOutcome>();
-    const matching::Task& task = outcome->task = task_of_rows(plan_, rows, std::move(links), run_);
+    matching::Task task = task_of_rows(plan_, rows, std::move(links), run_);
     check_options_against(task, options_);
     if (matching::learns_relations(task)) {
       refuse("these tables are matched in parts, which learn no relation but sameAs",
@@ -142,6 +142,7 @@ class RunInParts {
     }
     plan_.exact_match = task.exact_match;
     describe_nodes(task, outcome->result);
+    outcome->take(std::move(task));
     for (const FileWriter& file : match_files(outcome, false)) {
       if (file.name == kKnownFile) file.write(io::Destination(known_file_.emplace()));
     }

@@ -80,8 +80,8 @@ class PartTask {
     options.keep_model = is_first;
     if (!is_first) options.write = stems_to_join(options);
     const auto outcome = std::make_shared<MatchOutcome>();
-    const matching::Task& task = outcome->task = read_part();
-    outcome->recency = recency_by(options.latest, task);
+    matching::Task task = read_part();
+    outcome->recency = recency_by(options.latest, task.tables);
     for (const auto& source : plan_.sources) outcome->source_names.push_back(source.name);
 
     CohortResult found = match_one_cohort(options, task, {}, run_);
@@ -97,13 +97,15 @@ class PartTask {
     if (is_first && plan_.parts() > 1)
       run_.warn(note_on_first_part(task.targets.size(), plan_.rows()));
 
+    outcome->take(std::move(task));
     std::vector<FileWriter> writers = match_files(outcome, options.top > 0);
     std::erase_if(writers, [](const FileWriter& file) { return file.name == kKnownFile; });
     Monitor unheard;
     if (const auto unwritten = leave_out_unwanted(options, writers, unheard); !unwritten.empty())
       summary["unwritten"] = unwritten;
     const auto page = [&](Monitor& monitor) {
-      return report::match_page(task, result, found.pictures, Random(plan_.seed), monitor);
+      return report::match_page(outcome->entities, outcome->known.links, result, found.pictures,
+                                Random(plan_.seed), monitor);
     };
     run_.draft(listed_options(plan_.options), summary, std::move(writers),
                is_wanted(options, kPageFile) ? page : PageMaker());

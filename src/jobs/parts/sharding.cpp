@@ -13,8 +13,8 @@
 #include "io/tables/cell_number.hpp"
 #include "io/tables/record_table.hpp"
 #include "io/tables/streamed_rows.hpp"
-#include "jobs/matching_task.hpp"
 #include "jobs/parts/stored_rows.hpp"
+#include "jobs/source_reading.hpp"
 #include "match/records/partition/neighbours.hpp"
 
 namespace sameish::jobs {

@@ -18,7 +18,6 @@ class RowsOfSource final : public io::RowSource {
             rows, source, {}, [&](StoredRow row) { return plan.source_of(row.number()); })),
         cells_(source_.header.size()) {}
 
-  bool empty() const { return rest_.empty(); }
   const std::vector<std::string>& header() const override { return source_.header; }
   bool has_decimal_commas() const override { return has_decimal_commas_; }
   bool next() override {
@@ -55,14 +54,13 @@ std::vector<StoredRow> stored_rows_in(std::string_view bytes) {
 matching::Task task_of_rows(const PartsPlan& plan, std::span<const StoredRow> rows,
                             std::vector<Input> links, Run& run) {
   std::vector<SourceOfRows> sources;
-  bool are_plain = true;
-  for (std::uint32_t source = 0; source < plan.sources.size(); ++source) {
-    auto own = std::make_unique<RowsOfSource>(plan, source, rows);
-    are_plain = are_plain && !own->empty() && !own->has_decimal_commas();
-    sources.push_back({plan.sources[source].file, std::move(own)});
-  }
-  matching::Task task = read_task(sources, std::move(links), plan.options.inputs, run,
-                                  are_plain ? io::ValuesKept::in_table : io::ValuesKept::in_graph);
+  sources.reserve(plan.sources.size());
+  for (std::uint32_t source = 0; source < plan.sources.size(); ++source)
+    sources.push_back(
+        {plan.sources[source].file, std::make_unique<RowsOfSource>(plan, source, rows)});
+  const MatchingInputs& inputs = plan.options.inputs;
+  matching::Task task = pose_task(read_inputs(sources, inputs),
+                                  {.sources = {}, .links = std::move(links)}, inputs, run);
   matching::apply_named_fields(plan.options, task);
   return task;
 }

@@ -24,10 +24,10 @@ std::string without_digits(std::string text) {
   return text;
 }
 
-data::NodeId add_predicate(std::string_view iri, Task& task) {
-  const data::NodeId predicate = task.graph.names.intern(iri);
-  task.node_sources.resize(task.graph.names.size(), kNone);
-  task.kinds.resize(task.graph.names.size());
+data::NodeId add_predicate(std::string_view iri, Entities& entities) {
+  const data::NodeId predicate = entities.graph.names.intern(iri);
+  entities.node_sources.resize(entities.graph.names.size(), kNone);
+  entities.kinds.resize(entities.graph.names.size());
   return predicate;
 }
 
@@ -38,30 +38,30 @@ std::string words_of_iri(std::string_view iri) {
   return text::is_opaque(end) ? "" : text::spaced_words(end);
 }
 
-std::size_t add_iri_names(IriNames wanted, Task& task) {
+std::size_t add_iri_names(IriNames wanted, Entities& entities) {
   /// A series of names, such as the years of a cup, is a small part of its source. One stem with a
   /// serial number is a large part: most sources have fewer classes than this.
   constexpr std::size_t kMostStems = 20;
   if (wanted == IriNames::no) return 0;
-  data::KnowledgeGraph& graph = task.graph;
+  data::KnowledgeGraph& graph = entities.graph;
   std::vector<bool> is_named(graph.names.size());
   if (wanted == IriNames::where_unlabelled) {
     const std::vector<std::uint32_t> labels = data::label_of_each_node(graph);
-    for (const data::NodeId node : task.targets) is_named[node] = labels[node] != kNone;
+    for (const data::NodeId node : entities.targets) is_named[node] = labels[node] != kNone;
   }
-  for (const data::RecordTable& table : task.tables) {
+  for (const data::RecordTable& table : entities.tables) {
     for (const data::NodeId row : table.rows) is_named[row] = true;
   }
 
   std::vector<std::pair<data::NodeId, std::string>> names;
-  std::vector<std::unordered_map<std::string, std::size_t>> stems(task.sources + 1);
-  std::vector<std::size_t> sizes(task.sources + 1);
-  std::vector<std::size_t> opaque(task.sources + 1);
-  std::vector<std::size_t> wordy(task.sources + 1);
+  std::vector<std::unordered_map<std::string, std::size_t>> stems(entities.sources + 1);
+  std::vector<std::size_t> sizes(entities.sources + 1);
+  std::vector<std::size_t> opaque(entities.sources + 1);
+  std::vector<std::size_t> wordy(entities.sources + 1);
   const auto source_of = [&](data::NodeId node) {
-    return std::min<std::size_t>(task.node_sources[node], task.sources);
+    return std::min<std::size_t>(entities.node_sources[node], entities.sources);
   };
-  for (const data::NodeId node : task.targets) {
+  for (const data::NodeId node : entities.targets) {
     ++sizes[source_of(node)];
     if (is_named[node]) continue;
     std::string name = end_of_iri(graph.names[node]);
@@ -83,7 +83,7 @@ std::size_t add_iri_names(IriNames wanted, Task& task) {
   });
   if (names.empty()) return 0;
 
-  const data::NodeId predicate = add_predicate(kIriName, task);
+  const data::NodeId predicate = add_predicate(kIriName, entities);
   for (const auto& [node, name] : names) {
     graph.attributes.push_back(
         {node, predicate, graph.intern_literal({text::spaced_words(name), {}, {}})});
@@ -91,11 +91,11 @@ std::size_t add_iri_names(IriNames wanted, Task& task) {
   return names.size();
 }
 
-void add_romanised_names(Task& task) {
-  data::KnowledgeGraph& graph = task.graph;
+void add_romanised_names(Entities& entities) {
+  data::KnowledgeGraph& graph = entities.graph;
   const std::vector<std::uint32_t> labels = data::label_of_each_node(graph);
-  const data::NodeId predicate = add_predicate(kRomanised, task);
-  for (const data::NodeId node : task.targets) {
+  const data::NodeId predicate = add_predicate(kRomanised, entities);
+  for (const data::NodeId node : entities.targets) {
     if (labels[node] == kNone) continue;
     const std::string name = text::romanised(graph.literal(labels[node]).text);
     if (!name.empty())

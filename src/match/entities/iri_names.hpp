@@ -1,7 +1,7 @@
 // Names nodes by the words of their IRIs.
 #pragma once
 
-#include "match/task.hpp"
+#include "match/entities/entities.hpp"
 #include "sameish/match.hpp"
 
 namespace sameish::matching {
@@ -11,7 +11,7 @@ inline constexpr std::string_view kIriName = "urn:sameish:iri#name";
 
 /// Adds a name to the targets that have no label, or to all. A row of a table gets none, and nor
 /// does a node whose IRI ends in a code or a serial number. Returns how many were named.
-std::size_t add_iri_names(IriNames wanted, Task& task);
+std::size_t add_iri_names(IriNames wanted, Entities& entities);
 
 /// The predicate of labels that were spelled anew in Latin letters.
 inline constexpr std::string_view kRomanised = "urn:sameish:iri#romanised";
@@ -22,7 +22,7 @@ inline bool is_derived_name(std::string_view predicate) {
 }
 
 /// Adds that spelling to each target whose label is in another script.
-void add_romanised_names(Task& task);
+void add_romanised_names(Entities& entities);
 
 /// Those at its end. Empty for a code or a hash.
 std::string words_of_iri(std::string_view iri);

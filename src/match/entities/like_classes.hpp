@@ -3,7 +3,8 @@
 
 #include <string>
 
-#include "match/task.hpp"
+#include "data/links.hpp"
+#include "match/entities/entities.hpp"
 
 namespace sameish::matching {
 
@@ -16,6 +17,7 @@ struct Cohort {
 /// The largest first. Classes are alike if they share a name, an ancestor or a tenth of the smaller
 /// one's instances, or if `same_terms` or a known link joins them. A target is in no cohort if it
 /// has no class, or one whose like is in no other source: its partner could be anything.
-std::vector<Cohort> cohorts_by_class(const Task& task, std::span<const Pair> same_terms);
+std::vector<Cohort> cohorts_by_class(const Entities& entities, std::span<const data::Link> links,
+                                     std::span<const Pair> same_terms);
 
 }  // namespace sameish::matching

@@ -7,8 +7,9 @@
 #include "core/error.hpp"
 #include "core/linear_algebra.hpp"
 #include "core/strings.hpp"
+#include "data/node_labels.hpp"
+#include "match/entities/entities.hpp"
 #include "match/ontology/terms.hpp"
-#include "match/task.hpp"
 #include "text/identifiers.hpp"
 #include "text/language.hpp"
 #include "text/text_terms.hpp"
@@ -21,12 +22,12 @@ constexpr std::size_t kMostNamesEncoded = 8;
 constexpr std::size_t kMostEncodedBytes = 200;
 
 /// By target. A row is read as a whole, since no column need be its name.
-std::vector<std::vector<std::string>> texts_of_targets(const Task& task) {
-  const data::KnowledgeGraph& graph = task.graph;
-  std::vector<std::vector<std::string>> texts(task.targets.size());
-  if (task.terms) {
+std::vector<std::vector<std::string>> texts_of_targets(const Entities& entities) {
+  const data::KnowledgeGraph& graph = entities.graph;
+  std::vector<std::vector<std::string>> texts(entities.targets.size());
+  if (entities.terms) {
     for (std::size_t target = 0; target < texts.size(); ++target) {
-      for (const ontology::Name& name : task.terms->names.row(task.targets[target])) {
+      for (const ontology::Name& name : entities.terms->names.row(entities.targets[target])) {
         if (name.scope <= ontology::Scope::related && texts[target].size() < kMostNamesEncoded)
           texts[target].push_back(ascii_lower(text::spaced_words(name.text)));
       }
@@ -34,7 +35,7 @@ std::vector<std::vector<std::string>> texts_of_targets(const Task& task) {
     return texts;
   }
   std::vector<std::uint32_t> labels = data::label_of_each_node(graph);
-  for (const data::RecordTable& table : task.tables) {
+  for (const data::RecordTable& table : entities.tables) {
     for (const data::NodeId row : table.rows) labels[row] = kNone;
   }
   std::vector<std::string> words(graph.names.size());
@@ -45,7 +46,7 @@ std::vector<std::vector<std::string>> texts_of_targets(const Task& task) {
     words[node].append(words[node].empty() ? "" : ", ").append(text);
   }
   for (std::size_t target = 0; target < texts.size(); ++target) {
-    const data::NodeId node = task.targets[target];
+    const data::NodeId node = entities.targets[target];
     if (labels[node] != kNone) words[node] = graph.literal(labels[node]).text;
     if (!words[node].empty()) texts[target].push_back(std::move(words[node]));
   }
@@ -90,23 +91,24 @@ std::string Meanings::phrase(std::array<std::uint32_t, 2> two_rows) const {
          shortened(texts[two_rows[1]], kMostQuoted) + "'";
 }
 
-bool differ_in_language(const Task& task) {
+bool differ_in_language(const Entities& entities) {
   /// A language of fewer than one label in this many is only borrowed.
   constexpr std::size_t kOneIn = 4;
-  const std::vector<std::uint32_t> labels = data::label_of_each_node(task.graph);
-  std::vector<std::map<text::Language, std::size_t>> counts(task.sources);
-  std::vector<std::size_t> labelled(task.sources);
-  for (const data::NodeId node : task.targets) {
-    const std::uint32_t source = task.node_sources[node];
-    if (source == kNone || labels[node] == kNone) continue;
+  if (entities.sources == 1) return false;
+  const data::NodeLabels labels(entities.graph, entities.tables);
+  std::vector<std::map<text::Language, std::size_t>> counts(entities.sources);
+  std::vector<std::size_t> labelled(entities.sources);
+  for (const data::NodeId node : entities.targets) {
+    const std::uint32_t source = entities.node_sources[node];
+    const std::optional<data::Literal> label = labels.of(node);
+    if (source == kNone || !label) continue;
     ++labelled[source];
-    const data::Literal label = task.graph.literal(labels[node]);
-    if (!task.terms) ++counts[source][{label.text, label.language}];
+    if (!entities.terms) ++counts[source][{label->text, label->language}];
     for (const ontology::Name& name :
-         task.terms ? task.terms->names.row(node) : std::span<const ontology::Name>())
+         entities.terms ? entities.terms->names.row(node) : std::span<const ontology::Name>())
       ++counts[source][{name.text, name.language}];
   }
-  for (std::size_t a = 0; a < task.sources; ++a) {
+  for (std::size_t a = 0; a < entities.sources; ++a) {
     std::erase_if(counts[a],
                   [&](const auto& entry) { return kOneIn * entry.second < labelled[a]; });
     for (std::size_t b = 0; b < a; ++b) {
@@ -120,8 +122,8 @@ bool differ_in_language(const Task& task) {
   return false;
 }
 
-Meanings encode_names(const Task& task, const Encode& encode, const OnProgress& progress) {
-  std::vector<std::vector<std::string>> texts = texts_of_targets(task);
+Meanings encode_names(const Entities& entities, const Encode& encode, const OnProgress& progress) {
+  std::vector<std::vector<std::string>> texts = texts_of_targets(entities);
   Meanings meanings;
   for (std::vector<std::string>& own : texts) {
     for (std::string& text : own)

@@ -13,7 +13,7 @@
 
 namespace sameish::matching {
 
-struct Task;
+struct Entities;
 
 struct Meanings {
   Matrix vectors;                  ///< A row of length 1 for each distinct text.
@@ -32,12 +32,12 @@ struct Meanings {
 };
 
 /// Whether two of the sources label their targets in different languages.
-bool differ_in_language(const Task& task);
+bool differ_in_language(const Entities& entities);
 
 /// Returns a vector for each text, one after another.
 using Encode = std::function<std::vector<float>(std::span<const std::string>)>;
 
 /// Encodes a term's names, a node's label, or a row's words: each distinct text once, in batches.
-Meanings encode_names(const Task& task, const Encode& encode, const OnProgress& progress);
+Meanings encode_names(const Entities& entities, const Encode& encode, const OnProgress& progress);
 
 }  // namespace sameish::matching

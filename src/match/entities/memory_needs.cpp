@@ -11,7 +11,7 @@
 namespace sameish::matching {
 namespace {
 
-/// Of the distinct values that a table holds alone, as a sample by their hashes shows them.
+/// Of the distinct values that a table holds, as a sample by their hashes shows them.
 std::size_t letters_in(const data::RecordTable& table) {
   constexpr std::size_t kOneIn = 64;
   constexpr std::size_t kGrain = 4096;
@@ -40,15 +40,12 @@ void require_memory_for_records(const Task& task) {
   /// A distinct value has an n-gram and its weight for each letter.
   constexpr std::size_t kBytesPerLetter = 12;
   std::size_t letters = 0;
-  std::size_t cells = 0;
+  std::size_t cells = task.graph.attributes.size();
+  for (std::uint32_t literal = 0; literal < task.graph.literals.size(); ++literal)
+    letters += task.graph.literals[literal].size();
   for (const data::RecordTable& table : task.tables) {
     letters += letters_in(table);
     cells += static_cast<std::size_t>(std::ranges::count(table.is_value, true));
-  }
-  if (cells == 0) {
-    cells = task.graph.attributes.size();
-    for (std::uint32_t literal = 0; literal < task.graph.literals.size(); ++literal)
-      letters += task.graph.literals[literal].size();
   }
   require_memory(
       task.targets.size() * kBytesPerRecord + cells * kBytesPerCell + letters * kBytesPerLetter,

@@ -53,7 +53,6 @@ void set_kinds(const MatchOptions& options, const Predicates& predicates, Task& 
   }
 }
 
-/// Of a table that holds its values alone.
 void drop_values(const Predicates& ignored, data::RecordTable& table) {
   for (std::size_t column = 0; column < table.header.size(); ++column) {
     if (!ignored.contains(table.predicates[column])) continue;

@@ -57,10 +57,8 @@ class RecordWriter {
     // A source gives like IRIs to things that are alike and not the same.
     const data::NodeId iri_name = task_.graph.names.find(kIriName);
     const data::NodeId romanised = task_.graph.names.find(kRomanised);
-    const bool are_in_tables =
-        std::ranges::any_of(task_.tables, &data::RecordTable::holds_values_alone);
     for (const data::Triple& fact : task_.graph.attributes) {
-      if (!are_in_tables && fact.predicate != iri_name && fact.predicate != romanised)
+      if (fact.predicate != iri_name && fact.predicate != romanised)
         offer(fact.subject, fact.predicate, [&] { return task_.graph.literal(fact.object).text; });
     }
     for (const data::RecordTable& table : task_.tables) {

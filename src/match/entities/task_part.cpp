@@ -23,12 +23,8 @@ TaskPart::TaskPart(Task& whole, std::vector<std::uint32_t> members,
   part_.rejected = inside(whole.rejected);
   part_.only = select(place_of, whole.only);
   std::erase(part_.only, kNone);
-  part_.sources = whole.sources;
+  static_cast<NamedRoles&>(part_) = whole;
   part_.exclusions = whole.exclusions;
-  part_.keys = whole.keys;
-  part_.must_agree = whole.must_agree;
-  part_.compare_as = whole.compare_as;
-  part_.reference = whole.reference;
   part_.has_iri_names = whole.has_iri_names;
   part_.across_languages = whole.across_languages;
 
@@ -44,24 +40,15 @@ TaskPart::TaskPart(Task& whole, std::vector<std::uint32_t> members,
   }
   sort_unique(same);
   if (!same.empty()) whole.edges[data::term::same_as] = std::move(same);
-  swap_graphs();
+  std::swap<Inputs>(whole_, part_);
 }
 
 TaskPart::~TaskPart() {
-  swap_graphs();
+  std::swap<Inputs>(whole_, part_);
   if (const auto same = whole_.edges.find(data::term::same_as); same != whole_.edges.end()) {
     same->second = std::move(stated_same_);
     if (same->second.empty()) whole_.edges.erase(same);
   }
-}
-
-void TaskPart::swap_graphs() {
-  std::swap(whole_.graph, part_.graph);
-  std::swap(whole_.edges, part_.edges);
-  std::swap(whole_.node_sources, part_.node_sources);
-  std::swap(whole_.kinds, part_.kinds);
-  std::swap(whole_.as_term, part_.as_term);
-  std::swap(whole_.tables, part_.tables);
 }
 
 }  // namespace sameish::matching

@@ -4,7 +4,7 @@
 
 namespace sameish::matching {
 
-/// The task of matching some of another's targets. It borrows that one's graph while it lives.
+/// The task of matching some of another's targets. It borrows that one's inputs while it lives.
 class TaskPart {
  public:
   /// `members` are places among the whole's targets, in rising order. `found` are links of the
@@ -21,8 +21,6 @@ class TaskPart {
   bool is_asked() const { return whole_.only.empty() || !part_.only.empty(); }
 
  private:
-  void swap_graphs();
-
   Task& whole_;
   std::vector<std::uint32_t> members_;
   Task part_;

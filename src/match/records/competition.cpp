@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 namespace sameish::matching::records {
 namespace {
@@ -17,11 +18,11 @@ Competition::Competition(const Prepared& prepared, const Labels& groups,
                          std::span<const float> log_odds)
     : prepared_(&prepared), groups_(&groups) {
   const std::vector<std::uint32_t>& sources = prepared.values.sources;
+  std::unordered_map<Pair, std::uint32_t> claimed;
   const auto claim = [&](std::uint32_t record, std::uint32_t other) {
     if (!prepared.pooled) return groups[record];
-    const auto next = static_cast<std::uint32_t>(pooled_slots_.size());
-    return pooled_slots_.try_emplace(make_pair_key(groups[record], sources[other]), next)
-        .first->second;
+    const auto next = static_cast<std::uint32_t>(claimed.size());
+    return claimed.try_emplace(make_pair_key(groups[record], sources[other]), next).first->second;
   };
   std::vector<Bid> all;
   for (std::size_t i = 0; i < pairs.size(); ++i) {
@@ -30,7 +31,13 @@ Competition::Competition(const Prepared& prepared, const Labels& groups,
     const std::uint32_t b = second_of(pairs[i]);
     all.push_back({{claim(a, b), claim(b, a)}, std::exp(double{log_odds[i]})});
   }
-  const std::size_t slots = prepared.pooled ? pooled_slots_.size() : groups.size();
+  const std::size_t slots = prepared.pooled ? claimed.size() : groups.size();
+  if (prepared.pooled) {
+    pooled_slots_ = group_by_row<Pair>(groups.size(), [&](auto add) {
+      for (const auto& [key, slot] : claimed)
+        add(first_of(key), make_pair_key(second_of(key), slot));
+    });
+  }
   auto by_slot = group_by_row<Bid>(slots, [&](auto add) {
     for (const Bid& bid : all) add(bid.slots[0], bid);
   });
@@ -50,9 +57,9 @@ Competition::Competition(const Prepared& prepared, const Labels& groups,
 
 std::uint32_t Competition::slot_of(std::uint32_t record, std::uint32_t other) const {
   if (!prepared_->pooled) return (*groups_)[record];
-  const auto slot =
-      pooled_slots_.find(make_pair_key((*groups_)[record], prepared_->values.sources[other]));
-  return slot == pooled_slots_.end() ? kNone : slot->second;
+  const auto own = pooled_slots_.row((*groups_)[record]);
+  const auto slot = std::ranges::find(own, prepared_->values.sources[other], first_of);
+  return slot == own.end() ? kNone : second_of(*slot);
 }
 
 Competition::Freedom Competition::freedom(std::uint32_t a, std::uint32_t b) const {

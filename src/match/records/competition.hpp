@@ -6,7 +6,6 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "match/decide/assignment.hpp"
@@ -37,7 +36,7 @@ class Competition {
 
   const Prepared* prepared_ = nullptr;
   const Labels* groups_ = nullptr;
-  std::unordered_map<Pair, std::uint32_t> pooled_slots_;
+  SparseRows<Pair> pooled_slots_;       ///< By group: each source in which it bids, and its slot.
   SparseRows<std::uint32_t> partners_;  ///< By slot of a: the slots of b, in the order of `bids_`.
   std::vector<Bid> bids_;
   Assignment assignment_;

@@ -96,10 +96,12 @@ Rivals::Rivals(const Values& values, const Block& block, const Labels& groups,
 float Rivals::likeness(std::uint32_t record, std::uint32_t partner, std::uint32_t gone) const {
   if (groups_ == nullptr) return 0;
   const Labels& groups = *groups_;
-  for (const Rival& rival : by_group_.row(groups[record])) {
-    if (rival.source == values_->sources[partner] && rival.group != groups[partner] &&
-        (gone == kNone || rival.group != groups[gone]))
-      return rival.likeness;
+  const std::uint32_t source = values_->sources[partner];
+  const auto rivals = by_group_.row(groups[record]);
+  for (auto rival = std::ranges::lower_bound(rivals, source, {}, &Rival::source);
+       rival != rivals.end() && rival->source == source; ++rival) {
+    if (rival->group != groups[partner] && (gone == kNone || rival->group != groups[gone]))
+      return rival->likeness;
   }
   return 0;
 }
