@@ -280,7 +280,8 @@ ClusterResult run_cluster(ClusterData data, ClusterOptions options, Files files,
            "Leave out --save-model, or give the layers as networks and views");
   }
   std::optional<PreviousClusters> previous;
-  if (!options.previous.empty()) previous = read_previous_clusters(options.previous);
+  if (!options.previous.empty())
+    previous = read_previous_clusters(options.previous, "cluster", kLargestClusterNumber);
   run.claim(options.output);
   clustering::Sources sources = read_cluster_sources(std::move(data), options, run);
 

@@ -1,52 +1,11 @@
 #include "jobs/cluster_previous.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "cluster/levels.hpp"
-#include "core/error.hpp"
-#include "io/files/byte_stream.hpp"
-#include "io/input.hpp"
-#include "io/results/earlier_result.hpp"
-#include "io/results/result_folder.hpp"
-#include "io/tables/cell_number.hpp"
-#include "io/tables/table_reader.hpp"
 #include "score/assignment.hpp"
 
 namespace sameish::jobs {
-
-PreviousClusters read_previous_clusters(const std::filesystem::path& folder) {
-  // Numbers that were given up still take room.
-  constexpr std::uint64_t kLargestNumber = 50'000'000;
-  io::require_exists(folder);
-  io::require_result_folder(folder);
-  const auto summary = nlohmann::json::parse(io::file_bytes(folder / io::kSummaryName));
-  if (summary.value("job", nlohmann::json()) != "cluster") {
-    refuse({folder.string()}, "this is no result of cluster",
-           "Give --previous the folder that an earlier cluster wrote");
-  }
-  // The folder may be the one that this run replaces, so it is no input.
-  io::Reading unrecorded;
-  io::TableReader table(folder / "clusters.tsv", unrecorded, "\t");
-  PreviousClusters previous;
-  if (const auto last = summary.find("last_cluster_id");
-      last != summary.end() && last->is_number_unsigned())
-    previous.last_number =
-        static_cast<std::uint32_t>(std::min(last->get<std::uint64_t>(), kLargestNumber));
-  for (table.next(); table.next();) {
-    const std::uint64_t number = io::cell_count(table.cell(1)).value_or(0);
-    if (number == 0 || number > kLargestNumber) {
-      refuse(table.place(), fmt::format("'{}' is not the number of a cluster", table.cell(1)),
-             "Give --previous a result of cluster, as it was written");
-    }
-    if (previous.nodes.intern(table.cell(0)) == previous.numbers.size())
-      previous.numbers.push_back(static_cast<std::uint32_t>(number));
-    previous.last_number = std::max(previous.last_number, static_cast<std::uint32_t>(number));
-  }
-  return previous;
-}
 
 std::uint32_t keep_numbers(const PreviousClusters& previous, ClusterResult& result) {
   const std::size_t k = result.sizes.size();

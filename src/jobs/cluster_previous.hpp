@@ -1,18 +1,12 @@
 #pragma once
 
-#include "core/labels.hpp"
-#include "data/name_table.hpp"
+#include "jobs/previous_clusters.hpp"
 #include "sameish/cluster.hpp"
 
 namespace sameish::jobs {
 
-struct PreviousClusters {
-  data::NameTable nodes;
-  Labels numbers;                 ///< Of each node's cluster, from 1.
-  std::uint32_t last_number = 0;  ///< The highest that it, or a result before it, has had.
-};
-
-PreviousClusters read_previous_clusters(const std::filesystem::path& folder);
+/// Numbers that were given up still take room in a result.
+inline constexpr std::uint64_t kLargestClusterNumber = 50'000'000;
 
 /// Gives each cluster the number of the previous one that it continues, or else a new one, and
 /// lists the nodes whose number differs. Of several heirs, the one with most of the old members

@@ -11,10 +11,7 @@
 
 #include "core/strings.hpp"
 #include "data/record_names.hpp"
-#include "io/files/byte_stream.hpp"
 #include "io/results/earlier_result.hpp"
-#include "io/results/result_folder.hpp"
-#include "io/tables/cell_number.hpp"
 #include "io/tables/table_writer.hpp"
 #include "jobs/match_files.hpp"
 
@@ -25,34 +22,19 @@ using ChangeKind = MatchChange::Kind;
 
 constexpr std::array<std::string_view, 6> kChangeNames{"node added", "node gone", "node moved",
                                                        "link added", "link lost", "link retyped"};
-/// Some arrays have a place for every id, so a mistyped one may not claim all the memory.
+/// More clusters than a run in memory can have.
 constexpr std::uint64_t kHighestClusterId = 200'000'000;
 
-void read_previous_clusters(PreviousMatch& previous) {
-  io::Reading ours;
-  io::TableReader table({previous.folder / "clusters.tsv", ours}, ours, "\t");
-  for (table.next(); table.next();) {
-    const std::uint64_t id = io::cell_count(table.cell(1)).value_or(0);
-    if (id == 0 || id > kHighestClusterId ||
-        previous.nodes.intern(table.cell(0)) < previous.clusters.size())
-      refuse(table.place(), "this is no new node with the number of its cluster",
-             "Give `previous` a result as it was written");
-    previous.clusters.push_back(static_cast<std::uint32_t>(id - 1));
-    previous.next_cluster = std::max(previous.next_cluster, static_cast<std::uint32_t>(id));
-  }
-}
-
-void add_previous_links(const char* file, const PreviousMatch& previous,
-                        std::vector<data::Link>& links) {
+void add_previous_links(const char* file, PreviousMatch& previous) {
   io::Reading ours;
   const auto read = io::read_links_or_labels({previous.folder / file, ours}, ours);
   const auto& given = std::get<io::NamedLinks>(read);
   for (const auto& [from, to, relation] : given.links) {
     const data::Link link{previous.nodes.find(given.nodes[from]),
                           previous.nodes.find(given.nodes[to]), relation};
-    if (link.from != kNone && link.to != kNone) links.push_back(link);
+    if (link.from != kNone && link.to != kNone) previous.links.push_back(link);
   }
-  data::normalise(links);
+  data::normalise(previous.links);
 }
 
 /// "file:a.csv#" for a row of that table, and nothing for any other node.
@@ -117,7 +99,7 @@ class ChangeFinder {
                                  : std::string(table->second) + name.substr(table->first.size()));
       if (earlier != kNone) now_[earlier] = static_cast<std::uint32_t>(names_.size());
       names_.emplace_back(name);
-      before_.push_back(earlier == kNone ? kNone : previous.clusters[earlier]);
+      before_.push_back(earlier == kNone ? kNone : previous.numbers[earlier] - 1);
     }
     if (std::ranges::count(before_, kNone) == std::ssize(before_))
       refuse({previous.folder.string()},
@@ -127,14 +109,14 @@ class ChangeFinder {
       if (now_[earlier] != kNone) continue;
       now_[earlier] = static_cast<std::uint32_t>(names_.size());
       names_.push_back(previous.nodes[earlier]);
-      before_.push_back(previous.clusters[earlier]);
+      before_.push_back(previous.numbers[earlier] - 1);
     }
   }
 
   /// Returns the first id that is still unused.
   std::uint32_t keep_ids() {
     Labels ids = inherited_ids(result_.clusters, before_);
-    std::uint32_t next = previous_.next_cluster;
+    std::uint32_t next = previous_.last_number;
     for (std::uint32_t& id : ids) {
       if (id == kNone) id = next++;
     }
@@ -242,21 +224,11 @@ class ChangeFinder {
 }  // namespace
 
 PreviousMatch read_previous_match(const std::filesystem::path& folder) {
-  io::require_result_folder(folder);
-  const Json summary = Json::parse(io::file_bytes(folder / io::kSummaryName));
-  if (summary["job"] != "match")
-    refuse({folder.string()}, "this is no result of match",
-           "Give `previous` the folder that an earlier match wrote");
+  PreviousMatch previous{read_previous_clusters(folder, "match", kHighestClusterId), folder, {}};
   io::require_written(folder, {"links.nt", kKnownFile});
-  PreviousMatch previous{folder, {}, {}, {}};
-  if (const auto last = summary.find("last_cluster_id");
-      last != summary.end() && last->is_number_unsigned())
-    previous.next_cluster =
-        static_cast<std::uint32_t>(std::min(last->get<std::uint64_t>(), kHighestClusterId));
-  read_previous_clusters(previous);
-  add_previous_links("links.nt", previous, previous.links);
+  add_previous_links("links.nt", previous);
   if (std::ranges::count(io::files_of_result(folder), kKnownFile) > 0)
-    add_previous_links(kKnownFile, previous, previous.links);
+    add_previous_links(kKnownFile, previous);
   return previous;
 }
 

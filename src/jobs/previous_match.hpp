@@ -5,18 +5,16 @@
 
 #include "io/links/link_files.hpp"
 #include "jobs/json.hpp"
+#include "jobs/previous_clusters.hpp"
 #include "jobs/result_files.hpp"
 #include "match/task.hpp"
 #include "sameish/match.hpp"
 
 namespace sameish::jobs {
 
-struct PreviousMatch {
+struct PreviousMatch : PreviousClusters {
   std::filesystem::path folder;
-  data::NameTable nodes;
-  Labels clusters;                 ///< By node, from 0.
-  std::vector<data::Link> links;   ///< Known and new, between those nodes; normalised.
-  std::uint32_t next_cluster = 0;  ///< The first id that it, and those before it, never had.
+  std::vector<data::Link> links;  ///< Known and new, between its nodes; normalised.
 };
 
 /// Refuses a folder that is no result of `match`.

@@ -1,7 +1,5 @@
 #include "jobs/table_ids.hpp"
 
-#include "data/record_names.hpp"
-
 #include <set>
 
 #include "data/record_names.hpp"
