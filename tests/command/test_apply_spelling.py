@@ -26,9 +26,9 @@ def born_as(form, rows):
 
 @pytest.fixture
 def fit(command, tmp_path):
-    def run(rows):
+    def run(rows, *words):
         old, model = write(tmp_path / "old.csv", rows), tmp_path / "old.model"
-        command("match", old, "--save-model", model, "-o", tmp_path / "fit")
+        command("match", old, *words, "--save-model", model, "-o", tmp_path / "fit")
         return model
 
     return run
@@ -84,3 +84,14 @@ def test_a_batch_settles_its_own_decimal_mark(register, fit, added):
     model = fit(priced(rows[:1000], ".", ","))
     _, tables = added(model, priced(rows[1000:1300], ".", ","))
     assert added(model, priced(rows[1000:1300], ",", "."))[1] == tables
+
+
+def test_a_table_that_is_saved_beside_triples_settles_its_dates_too(register, fit, added, tmp_path):
+    rows = born_as("day first", register[1][:300])
+    notes = tmp_path / "notes.nt"
+    notes.write_text('<urn:x:a> <urn:x:note> "unrelated" .\n')
+    model = fit(rows, "--with", notes)
+    batch = register[1][300:400]
+    _, tables = added(model, born_as("day first", batch))
+    assert tables[0]
+    assert added(model, born_as("month first", batch))[1] == tables
