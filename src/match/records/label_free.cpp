@@ -150,12 +150,13 @@ class LabelFreeFit {
   }
 
   void refine_across() {
-    with_scores([&](const PairScorer& scorer) {
-      for_each_block(true, [&](std::size_t number, const Block& /*block*/) {
-        if (!prepared_.pooled)
+    if (!prepared_.pooled) {
+      with_scores([&](const PairScorer& scorer) {
+        for_each_block(true, [&](std::size_t number, const Block& /*block*/) {
           learn_from_runners_up(scorer, number, tuning_, model_.mixtures[number].correction);
+        });
       });
-    });
+    }
     with_scores([&](const PairScorer& scorer) {
       for_each_block(true, [&](std::size_t number, const Block& /*block*/) {
         limit_sharing(scorer, number, model_.mixtures[number].roles);

@@ -97,8 +97,8 @@ std::size_t block_count(std::size_t sources) {
 }
 
 std::size_t neighbours_wanted(std::size_t sources, bool across) {
-  if (is_pooled(sources)) return 2 * kNeighbours;
-  return sources == 1 || (sources == 2 && across) ? kNeighbours : kNeighboursAmongMany;
+  return sources == 1 || is_pooled(sources) || (sources == 2 && across) ? kNeighbours
+                                                                        : kNeighboursAmongMany;
 }
 
 void lay_out_blocks(Prepared& prepared, std::size_t sources,
