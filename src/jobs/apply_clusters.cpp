@@ -92,20 +92,18 @@ void require_no_strangers(const clustering::SavedClusters& saved,
 
 std::vector<FileWriter> placement_files(const ApplyResult& made, std::vector<Fit> fits) {
   const auto result = std::make_shared<const ApplyResult>(made);
-  using To = const io::Destination&;
-  const auto write_outliers = [result, fits = std::move(fits)](To file) {
-    io::TableWriter table(file);
-    table.row({"node", "reason"});
+  const auto write_outliers = [result, fits = std::move(fits)](io::TableWriter& table) {
     for (const std::uint32_t node : result->outliers) {
       table.row({result->nodes[node], fits[node] == Fit::far ? "far from its nearest cluster"
                                                              : "nothing ties it to a saved node"});
     }
-    table.commit();
   };
   return {listed_clusters_file(made),
           {"embedding.npy",
-           [result](To file) { io::write_npy(file, result->embedding, result->nodes.size()); }},
-          {"outliers.tsv", write_outliers}};
+           [result](const io::Destination& file) {
+             io::write_npy(file, result->embedding, result->nodes.size());
+           }},
+          table_file("outliers.tsv", {"node", "reason"}, write_outliers)};
 }
 
 }  // namespace

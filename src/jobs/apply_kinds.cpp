@@ -62,31 +62,26 @@ FileWriter listed_clusters_file(const ApplyResult& result) {
 }
 
 FileWriter candidates_file(const ApplyResult& result) {
-  return {"candidates.tsv",
-          [nodes = result.nodes, listed = result.candidates](const io::Destination& file) {
-            io::TableWriter table(file);
-            table.row({"node", "rank", "candidate", "score", "reason"});
-            std::uint32_t last = kNone;
-            std::size_t rank = 0;
-            for (const auto& [node, candidate, confidence, reason] : listed) {
-              rank = std::exchange(last, node) == node ? rank + 1 : 1;
-              table.row({nodes[node], std::to_string(rank), candidate, io::exact_cell(confidence),
-                         reason});
-            }
-            table.commit();
-          }};
+  return table_file("candidates.tsv", {"node", "rank", "candidate", "score", "reason"},
+                    [nodes = result.nodes, listed = result.candidates](io::TableWriter& table) {
+                      std::uint32_t last = kNone;
+                      std::size_t rank = 0;
+                      for (const auto& [node, candidate, confidence, reason] : listed) {
+                        rank = std::exchange(last, node) == node ? rank + 1 : 1;
+                        table.row({nodes[node], std::to_string(rank), candidate,
+                                   io::exact_cell(confidence), reason});
+                      }
+                    });
 }
 
 FileWriter report_merges(std::span<const Pair> merges, ApplyResult& result) {
   for (const Pair merge : merges)
     result.merges.push_back({std::size_t{first_of(merge)} + 1, std::size_t{second_of(merge)} + 1});
-  return {"merges.tsv", [merged = result.merges](const io::Destination& file) {
-            io::TableWriter table(file);
-            table.row({"cluster", "into"});
-            for (const auto& [cluster, into] : merged)
-              table.row({std::to_string(cluster), std::to_string(into)});
-            table.commit();
-          }};
+  return table_file("merges.tsv", {"cluster", "into"},
+                    [merged = result.merges](io::TableWriter& table) {
+                      for (const auto& [cluster, into] : merged)
+                        table.row({std::to_string(cluster), std::to_string(into)});
+                    });
 }
 
 std::uint32_t source_asked(std::span<const std::string> names, const std::string& asked) {

@@ -9,11 +9,7 @@
 #include "cluster/saved/saving.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
-#include "io/matrices/npy_writer.hpp"
-#include "io/networks/graph_table.hpp"
-#include "io/tables/cell_number.hpp"
-#include "io/tables/label_table.hpp"
-#include "io/tables/table_writer.hpp"
+#include "jobs/cluster_files.hpp"
 #include "jobs/cluster_input.hpp"
 #include "jobs/cluster_previous.hpp"
 #include "jobs/model_output.hpp"
@@ -24,121 +20,6 @@ namespace sameish::jobs {
 namespace {
 
 using report::ClusterOutcome;
-
-void write_layer_table(const io::Destination& destination, const ClusterResult& result) {
-  io::TableWriter table(destination);
-  table.row({"layer", "kind", "nodes", "edges", "weight"});
-  for (const auto& [name, kind, nodes, edges, weight] : result.layers)
-    table.row({name, kind, std::to_string(nodes), std::to_string(edges), io::exact_cell(weight)});
-  table.commit();
-}
-
-void write_levels(const io::Destination& destination, const ClusterResult& result) {
-  io::TableWriter table(destination);
-  std::vector<std::string> cells{"node"};
-  const auto write_cells = [&] {
-    table.row(std::vector<std::string_view>(cells.begin(), cells.end()));
-  };
-  for (const ClusterLevel& level : result.levels) cells.push_back(fmt::format("k{}", level.k));
-  write_cells();
-  for (std::size_t i = 0; i < result.nodes.size(); ++i) {
-    cells = {result.nodes[i]};
-    for (const ClusterLevel& level : result.levels)
-      cells.push_back(std::to_string(level.clusters[i]));
-    write_cells();
-  }
-  table.commit();
-}
-
-void write_markers(const io::Destination& destination, const ClusterResult& result) {
-  const auto cell = [](double value) { return io::exact_cell(static_cast<float>(value)); };
-  io::TableWriter table(destination);
-  table.row({"cluster", "view", "feature", "effect", "mean_inside", "mean_outside"});
-  for (const auto& [cluster, view, feature, effect, inside, outside] : result.markers)
-    table.row({std::to_string(cluster), view, feature, cell(effect), cell(inside), cell(outside)});
-  table.commit();
-}
-
-void write_memberships(const io::Destination& destination, const ClusterResult& result) {
-  io::TableWriter table(destination);
-  table.row({"node", "layer", "cluster"});
-  for (const auto& [node, layer, cluster] : result.memberships)
-    table.row({result.nodes[node], result.layers[layer].name, std::to_string(cluster)});
-  table.commit();
-}
-
-void write_cluster_outliers(const io::Destination& destination, const ClusterResult& result) {
-  io::TableWriter table(destination);
-  table.row({"node", "reason"});
-  for (const auto& [node, reason] : result.outliers) table.row({result.nodes[node], reason});
-  table.commit();
-}
-
-void write_cluster_changes(const io::Destination& destination, const ClusterResult& result) {
-  const auto cell = [](std::size_t cluster) { return cluster == 0 ? "" : std::to_string(cluster); };
-  io::TableWriter table(destination);
-  table.row({"node", "change", "before", "after"});
-  for (const auto& [node, before, after] : result.changes)
-    table.row({node,
-               before == 0  ? "node added"
-               : after == 0 ? "node gone"
-                            : "node moved",
-               cell(before), cell(after)});
-  table.commit();
-}
-
-/// For each row of graph.tsv, the rows of layers.tsv that have the edge. 0 stands for none.
-void write_edge_layers(const io::Destination& destination, const ClusterOutcome& outcome) {
-  const std::vector<SparseMatrix>& graphs = outcome.layers.graphs;
-  const std::vector<std::uint32_t>& rows = outcome.assignment.rows;
-  io::TableWriter table(destination);
-  table.row({"layers"});
-  std::uint32_t last = kNone;
-  std::vector<std::uint32_t> of_source;
-  for (const auto& [source, target, weight] : outcome.assignment.result.graph) {
-    const std::uint32_t row = rows[source];
-    if (std::exchange(last, source) != source) {
-      of_source = indices_below(graphs.size());
-      std::erase_if(of_source, [&](std::uint32_t s) { return graphs[s].row(row).empty(); });
-    }
-    std::string cell;
-    for (const std::uint32_t s : of_source) {
-      if (std::ranges::binary_search(graphs[s].row(row), rows[target], {}, &SparseEntry::column))
-        cell += (cell.empty() ? "" : " ") + std::to_string(s + 1);
-    }
-    table.row({cell.empty() ? "0" : cell});
-  }
-  table.commit();
-}
-
-std::vector<FileWriter> cluster_files(const std::shared_ptr<const ClusterOutcome>& outcome,
-                                      bool has_previous) {
-  const std::shared_ptr<const ClusterResult> result(outcome, &outcome->assignment.result);
-  using To = const io::Destination&;
-  const auto write_clusters = [result](To file) {
-    Labels from_zero;
-    for (const std::size_t cluster : result->clusters)
-      from_zero.push_back(static_cast<std::uint32_t>(cluster - 1));
-    io::write_clusters(file, result->nodes, from_zero, result->confidence);
-  };
-  std::vector<FileWriter> files{
-      {"clusters.tsv", write_clusters},
-      {"embedding.npy",
-       [result](To file) { io::write_npy(file, result->embedding, result->nodes.size()); }},
-      {"layers.tsv", [result](To file) { write_layer_table(file, *result); }},
-      {"levels.tsv", [result](To file) { write_levels(file, *result); }},
-      {"markers.tsv", [result](To file) { write_markers(file, *result); }},
-      {"graph.tsv",
-       [result](To file) { io::write_graph_table(file, result->nodes, result->graph); }},
-      {"memberships.tsv", [result](To file) { write_memberships(file, *result); }},
-      {"outliers.tsv", [result](To file) { write_cluster_outliers(file, *result); }}};
-  if (result->layers.size() > 1)
-    files.push_back(
-        {"graph_layers.tsv", [outcome](To file) { write_edge_layers(file, *outcome); }});
-  if (has_previous)
-    files.push_back({"changes.tsv", [result](To file) { write_cluster_changes(file, *result); }});
-  return files;
-}
 
 Json to_json(const embed::ContrastiveTerms& terms) {
   return {{"objective", terms.total},

@@ -38,15 +38,16 @@ void add_explanations(CohortResult& cohort, CohortResult& whole) {
     whole.pictures.fields.emplace_back(std::move(chart)).name.insert(0, opening);
 }
 
-void join_clusters(std::span<const CohortResult> cohorts, const matching::Task& task,
-                   std::vector<Relation> cluster_by, MatchResult& whole) {
+void join_clusters(std::span<const CohortResult> cohorts, std::size_t targets,
+                   std::span<const data::Link> known, std::vector<Relation> cluster_by,
+                   MatchResult& whole) {
   cluster_by.push_back(Relation::same_as);
   const data::RelationSet joins(cluster_by);
-  DisjointSets clusters(task.targets.size());
-  for (const auto& [from, to, relation] : task.links) {
+  DisjointSets clusters(targets);
+  for (const auto& [from, to, relation] : known) {
     if (joins.contains(relation)) clusters.join(from, to);
   }
-  std::vector<float> coherence(task.targets.size(), 1);
+  std::vector<float> coherence(targets, 1);
   whole.cluster_confidence = coherence;
   for (const CohortResult& cohort : cohorts) {
     const SparseRows<std::uint32_t> groups = members_by_label(cohort.result.clusters);
@@ -153,10 +154,9 @@ Json joined_findings(std::span<const CohortResult> cohorts, const CohortResult& 
 
 }  // namespace
 
-CohortResult joined_results(std::vector<CohortResult> cohorts, const matching::Task& task,
-                            const MatchOptions& options) {
-  if (cohorts.size() == 1 && cohorts[0].members.size() == task.targets.size())
-    return std::move(cohorts[0]);
+CohortResult joined_results(std::vector<CohortResult> cohorts, std::size_t targets,
+                            std::span<const data::Link> known, const MatchOptions& options) {
+  if (cohorts.size() == 1 && cohorts[0].members.size() == targets) return std::move(cohorts[0]);
   CohortResult whole;
   MatchResult& result = whole.result;
   std::ranges::for_each(cohorts, renumber_pairs);
@@ -167,7 +167,7 @@ CohortResult joined_results(std::vector<CohortResult> cohorts, const matching::T
   whole.pictures.curves = main.pictures.curves;
   result.candidate_recall = main.result.candidate_recall;
   join_estimates(cohorts, main.result, result);
-  join_clusters(cohorts, task, options.cluster_by, result);
+  join_clusters(cohorts, targets, known, options.cluster_by, result);
   result.review = questions_in_turn(cohorts);
   for (CohortResult& cohort : cohorts) {
     add_explanations(cohort, whole);

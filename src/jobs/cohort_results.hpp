@@ -23,8 +23,8 @@ struct CohortResult {
   std::unique_ptr<const matching::RecordModel> records;  ///< Of tables whose model is wanted.
 };
 
-/// As that of one cohort with all the task's targets. A target may be in two cohorts, or in none.
-CohortResult joined_results(std::vector<CohortResult> cohorts, const matching::Task& task,
-                            const MatchOptions& options);
+/// As that of one cohort with all the targets. A target may be in two cohorts, or in none.
+CohortResult joined_results(std::vector<CohortResult> cohorts, std::size_t targets,
+                            std::span<const data::Link> known, const MatchOptions& options);
 
 }  // namespace sameish::jobs

@@ -6,12 +6,13 @@
 
 namespace sameish::jobs {
 
-void require_savable_graphs(const matching::Task& task, const MatchOptions& options) {
+void require_savable_graphs(std::span<const data::RecordTable> tables,
+                            const MatchOptions& options) {
   if (options.inputs.triples) {
     refuse("no model can be saved of tables of triples",
            "Give the triples as RDF, or leave out --save-model");
   }
-  for (const data::RecordTable& table : task.tables) {
+  for (const data::RecordTable& table : tables) {
     if (table.id_column) continue;
     refuse({table.file},
            "no model can be saved: beside graphs, an encoder or other relations than sameAs, a "

@@ -7,7 +7,7 @@
 namespace sameish::jobs {
 
 /// Refuses, before any work, a task whose model `apply` could not add to.
-void require_savable_graphs(const matching::Task& task, const MatchOptions& options);
+void require_savable_graphs(std::span<const data::RecordTable> tables, const MatchOptions& options);
 
 /// The task's targets and decisions, and the result's links and clusters.
 matching::SavedLinks links_to_save(const matching::Task& task, const MatchResult& result);

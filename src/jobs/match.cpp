@@ -82,7 +82,7 @@ MatchResult run_match(MatchingData data, MatchOptions options, Files files, Run&
   if (of_tables) {
     require_savable_tables(task);
   } else if (model_output.wanted()) {
-    require_savable_graphs(task, options);
+    require_savable_graphs(task.tables, options);
   }
   std::ranges::transform(options.inputs.sources, std::back_inserter(outcome->source_names),
                          io::display_name);

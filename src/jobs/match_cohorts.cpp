@@ -40,7 +40,7 @@ class CohortMatcher {
     if (results_.empty() && refusal_) std::rethrow_exception(refusal_);
     if (results_.empty())  // No target that is sought has its like.
       results_.emplace_back().result.threshold = options_.threshold.value_or(kUsualThreshold);
-    return joined_results(std::move(results_), task_, options_);
+    return joined_results(std::move(results_), task_.targets.size(), task_.links, options_);
   }
 
  private:

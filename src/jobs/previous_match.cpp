@@ -249,14 +249,12 @@ Json follow_previous(const PreviousMatch& previous, const matching::Task& task,
 }
 
 FileWriter changes_file(std::vector<MatchChange> changes) {
-  return {"changes.tsv", [listed = std::move(changes)](const io::Destination& file) {
-            io::TableWriter table(file);
-            table.row({"change", "node", "other", "before", "after", "cause"});
-            for (const auto& [kind, node, other, before, after, cause] : listed)
-              table.row({kChangeNames[static_cast<std::size_t>(kind)], node, other, before, after,
-                         cause});
-            table.commit();
-          }};
+  return table_file("changes.tsv", {"change", "node", "other", "before", "after", "cause"},
+                    [listed = std::move(changes)](io::TableWriter& table) {
+                      for (const auto& [kind, node, other, before, after, cause] : listed)
+                        table.row({kChangeNames[static_cast<std::size_t>(kind)], node, other,
+                                   before, after, cause});
+                    });
 }
 
 }  // namespace sameish::jobs

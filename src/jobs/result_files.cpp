@@ -18,6 +18,17 @@ constexpr const char* kSummaryFile = "summary.json";
 
 }  // namespace
 
+jobs::FileWriter jobs::table_file(std::string name, std::vector<std::string> header,
+                                  std::function<void(io::TableWriter&)> write_rows) {
+  return {std::move(name), [header = std::move(header),
+                            write_rows = std::move(write_rows)](const io::Destination& file) {
+            io::TableWriter table(file);
+            table.row(std::vector<std::string_view>(header.begin(), header.end()));
+            write_rows(table);
+            table.commit();
+          }};
+}
+
 ResultFiles jobs::files_in_folder(const std::filesystem::path& folder,
                                   std::span<const std::string> names, std::string summary_json) {
   ResultFiles::Writers writers{{}, std::move(summary_json)};

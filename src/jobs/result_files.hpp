@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/results/result_folder.hpp"
+#include "io/tables/table_writer.hpp"
 #include "sameish/result_files.hpp"
 
 namespace sameish::jobs {
@@ -16,6 +17,10 @@ struct FileWriter {
   std::string name;
   std::function<void(const io::Destination&)> write;
 };
+
+/// A tab-separated one.
+FileWriter table_file(std::string name, std::vector<std::string> header,
+                      std::function<void(io::TableWriter&)> write_rows);
 
 /// Of a result that is too large to hold. Each file is read from the folder when it is asked for.
 ResultFiles files_in_folder(const std::filesystem::path& folder, std::span<const std::string> names,

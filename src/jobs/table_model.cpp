@@ -43,10 +43,10 @@ bool is_saved_as_tables(const matching::Task& task, const MatchOptions& options)
          matching::records_decide_alone(task, options);
 }
 
-void require_savable_tables(const matching::Task& task) {
+void require_savable_tables(const matching::Entities& entities) {
   std::size_t rows = 0;
-  for (const data::RecordTable& table : task.tables) rows += table.rows.size();
-  if (rows == task.targets.size()) return;
+  for (const data::RecordTable& table : entities.tables) rows += table.rows.size();
+  if (rows == entities.targets.size()) return;
   refuse(
       "no model can be saved: some rows are no targets, or two tables share an id that is an IRI",
       "Leave out --targets and give each row an id of its own, or leave out --save-model");

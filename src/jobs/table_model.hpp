@@ -12,7 +12,7 @@ namespace sameish::jobs {
 bool is_saved_as_tables(const matching::Task& task, const MatchOptions& options);
 
 /// Refuses, before any work, a task whose model `apply` could not use as the run does.
-void require_savable_tables(const matching::Task& task);
+void require_savable_tables(const matching::Entities& entities);
 
 /// A model of tables in the present format, if this one is of an earlier one. Else null.
 std::unique_ptr<io::ModelFile> upgraded_if_earlier(const io::ModelFile& model,

@@ -34,21 +34,21 @@ std::size_t letters_in(const data::RecordTable& table) {
 
 }  // namespace
 
-void require_memory_for_records(const Task& task) {
+void require_memory_for_records(const Entities& entities) {
   constexpr std::size_t kBytesPerRecord = 300;
   constexpr std::size_t kBytesPerCell = 40;
   /// A distinct value has an n-gram and its weight for each letter.
   constexpr std::size_t kBytesPerLetter = 12;
   std::size_t letters = 0;
-  std::size_t cells = task.graph.attributes.size();
-  for (std::uint32_t literal = 0; literal < task.graph.literals.size(); ++literal)
-    letters += task.graph.literals[literal].size();
-  for (const data::RecordTable& table : task.tables) {
+  std::size_t cells = entities.graph.attributes.size();
+  for (std::uint32_t literal = 0; literal < entities.graph.literals.size(); ++literal)
+    letters += entities.graph.literals[literal].size();
+  for (const data::RecordTable& table : entities.tables) {
     letters += letters_in(table);
     cells += static_cast<std::size_t>(std::ranges::count(table.is_value, true));
   }
   require_memory(
-      task.targets.size() * kBytesPerRecord + cells * kBytesPerCell + letters * kBytesPerLetter,
+      entities.targets.size() * kBytesPerRecord + cells * kBytesPerCell + letters * kBytesPerLetter,
       "Give `memory`, to match tables in parts, or leave out columns with `ignore`");
 }
 

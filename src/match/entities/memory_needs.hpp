@@ -7,7 +7,7 @@
 namespace sameish::matching {
 
 /// Where the record model decides alone.
-void require_memory_for_records(const Task& task);
+void require_memory_for_records(const Entities& entities);
 void require_memory_for_graph(const Task& task);
 
 }  // namespace sameish::matching

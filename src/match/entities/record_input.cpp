@@ -152,18 +152,18 @@ class RecordWriter {
 
 /// By node: whether an edge to it, or under it as a predicate, could be evidence. That takes an
 /// object that has another triple, or a predicate that has literals to compare its name with.
-std::vector<bool> nodes_that_say_more(const Task& task) {
-  const data::NameTable& names = task.graph.names;
+std::vector<bool> nodes_that_say_more(const Entities& entities) {
+  const data::NameTable& names = entities.graph.names;
   std::vector<bool> says_more(names.size());
   std::vector<bool> is_mentioned(names.size());
   std::vector<bool> has_literals(names.size());
   std::set<std::string_view> headings;
-  for (const data::Triple& fact : task.graph.attributes) {
+  for (const data::Triple& fact : entities.graph.attributes) {
     says_more[fact.subject] = true;
     if (!has_literals[fact.predicate]) headings.insert(local_name(names[fact.predicate]));
     has_literals[fact.predicate] = true;
   }
-  for (const auto& [predicate, pairs] : task.edges) {
+  for (const auto& [predicate, pairs] : entities.edges) {
     if (headings.contains(local_name(names[predicate]))) says_more[predicate] = true;
     for (const Pair pair : pairs) {
       for (const data::NodeId end : {first_of(pair), second_of(pair)}) {
@@ -177,11 +177,12 @@ std::vector<bool> nodes_that_say_more(const Task& task) {
 
 }  // namespace
 
-bool has_only_literals(const Task& task) {
-  std::vector<bool> is_target(task.graph.names.size());
-  for (const data::NodeId target : task.targets) is_target[target] = true;
-  const std::vector<bool> says_more = task.edges.empty() ? is_target : nodes_that_say_more(task);
-  for (const auto& [predicate, pairs] : task.edges) {
+bool has_only_literals(const Entities& entities) {
+  std::vector<bool> is_target(entities.graph.names.size());
+  for (const data::NodeId target : entities.targets) is_target[target] = true;
+  const std::vector<bool> says_more =
+      entities.edges.empty() ? is_target : nodes_that_say_more(entities);
+  for (const auto& [predicate, pairs] : entities.edges) {
     for (const Pair pair : pairs) {
       if (is_target[second_of(pair)] ||
           (is_target[first_of(pair)] && predicate != data::term::type &&
@@ -195,8 +196,8 @@ bool has_only_literals(const Task& task) {
       table.for_each_value(row, [&](auto...) { has_some = is_target[table.rows[row]]; });
     return has_some;
   };
-  return std::ranges::any_of(task.tables, has_evidence) ||
-         std::ranges::any_of(task.graph.attributes, [&](const data::Triple& fact) {
+  return std::ranges::any_of(entities.tables, has_evidence) ||
+         std::ranges::any_of(entities.graph.attributes, [&](const data::Triple& fact) {
            return bool{is_target[fact.subject]};
          });
 }

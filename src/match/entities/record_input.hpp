@@ -10,7 +10,7 @@
 namespace sameish::matching {
 
 /// Whether the targets have literals, and no neighbour but their classes. Rows of tables do.
-bool has_only_literals(const Task& task);
+bool has_only_literals(const Entities& entities);
 
 /// Its cells are borrowed from the task.
 struct RecordInput {
