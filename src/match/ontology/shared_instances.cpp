@@ -6,29 +6,29 @@
 
 namespace sameish::matching::ontology {
 
-SparseMatrix shared_instances(const Task& task) {
+SparseMatrix shared_instances(const Entities& entities) {
   /// Bounds the time of an individual, which pairs each of its classes with each.
   constexpr std::size_t kMostClasses = 32;
   /// Two more instances that are not shared, as in Laplace's rule, so that one or two prove little.
   constexpr float kUnseen = 2;
-  const std::size_t nodes = task.graph.names.size();
+  const std::size_t nodes = entities.graph.names.size();
   std::vector<std::uint32_t> target_of(nodes, kNone);
-  for (std::uint32_t target = 0; target < task.targets.size(); ++target)
-    target_of[task.targets[target]] = target;
+  for (std::uint32_t target = 0; target < entities.targets.size(); ++target)
+    target_of[entities.targets[target]] = target;
   DisjointSets things(nodes);
-  for (const Pair pair : data::pairs_of(task.edges, data::term::same_as))
+  for (const Pair pair : data::pairs_of(entities.edges, data::term::same_as))
     things.join(first_of(pair), second_of(pair));
   std::vector<Pair> typed;
-  for (const Pair pair : data::pairs_of(task.edges, data::term::type)) {
-    if (target_of[second_of(pair)] != kNone && task.node_sources[second_of(pair)] != kNone)
+  for (const Pair pair : data::pairs_of(entities.edges, data::term::type)) {
+    if (target_of[second_of(pair)] != kNone && entities.node_sources[second_of(pair)] != kNone)
       typed.push_back(make_pair_key(things.find(first_of(pair)), target_of[second_of(pair)]));
   }
   sort_unique(typed);
 
   const auto source_of = [&](Pair type) {
-    return task.node_sources[task.targets[second_of(type)]];
+    return entities.node_sources[entities.targets[second_of(type)]];
   };
-  std::vector<float> sizes(task.targets.size());
+  std::vector<float> sizes(entities.targets.size());
   std::vector<Pair> together;
   for (std::span<const Pair> rest = typed; !rest.empty();) {
     const auto types = data::pairs_from(rest, first_of(rest.front()));

@@ -15,10 +15,10 @@
 namespace sameish::matching::ontology {
 namespace {
 
-SparseMatrix words_of_definitions(const Task& task, const Terms& terms) {
+SparseMatrix words_of_definitions(const Entities& entities, const Terms& terms) {
   constexpr std::size_t kMostWords = 48;  // The rarest; bounds the time of a comparison.
-  SparseMatrix rows = build_rows(task.targets.size(), [&](std::size_t target, auto& entries) {
-    const std::string plain = text::plain_text(terms.definitions[task.targets[target]]);
+  SparseMatrix rows = build_rows(entities.targets.size(), [&](std::size_t target, auto& entries) {
+    const std::string plain = text::plain_text(terms.definitions[entities.targets[target]]);
     for (const std::uint32_t word : text::word_hashes(plain)) entries.push_back({word, 1});
   });
   search::weigh_by_rarity(rows, kMostWords);
@@ -32,24 +32,24 @@ std::string in_quotes(std::string_view text) {
   return "'" + shortened(text, kMostQuoted) + "'";
 }
 
-TermEvidence::TermEvidence(const Task& task, const Terms& terms)
-    : task_(task),
+TermEvidence::TermEvidence(const Entities& entities, const Terms& terms)
+    : entities_(entities),
       terms_(terms),
-      sources_(select(task.node_sources, task.targets)),
-      lexicon_(terms, task.targets, sources_),
-      context_(terms, task.targets),
-      definitions_(words_of_definitions(task, terms)),
-      instances_(shared_instances(task)) {
+      sources_(select(entities.node_sources, entities.targets)),
+      lexicon_(terms, entities.targets, sources_),
+      context_(terms, entities.targets),
+      definitions_(words_of_definitions(entities, terms)),
+      instances_(shared_instances(entities)) {
   index_references();
 }
 
 void TermEvidence::index_references() {
-  for (const data::NodeId node : task_.targets) {
+  for (const data::NodeId node : entities_.targets) {
     for (const std::string& key : terms_.references.row(node)) reference_names_.intern(key);
   }
   citers_.resize(reference_names_.size());
-  for (const data::NodeId node : task_.targets) {
-    std::vector<Pair> cited{reference_names_.find(reference_key(task_.graph.names[node]))};
+  for (const data::NodeId node : entities_.targets) {
+    std::vector<Pair> cited{reference_names_.find(reference_key(entities_.graph.names[node]))};
     for (const std::string& key : terms_.references.row(node))
       cited.push_back(reference_names_.find(key));
     std::erase(cited, kNone);
@@ -65,7 +65,7 @@ TermComparison TermEvidence::compare_terms(Item a, Item b) const {
       .names = compare_names(lexicon_, {a, b}, {sources_[a], sources_[b]}),
       .across_languages = !lexicon_.share_a_language(a, b),
       .definitions = search::overlap_of(definitions_.row(a), definitions_.row(b)).product,
-      .meaning = task_.meanings ? task_.meanings->nearest(a, b) : Meanings::Nearest()};
+      .meaning = entities_.meanings ? entities_.meanings->nearest(a, b) : Meanings::Nearest()};
   for (const auto& [other, share] : instances_.row(std::min(a, b))) {
     if (other == std::max(a, b)) result.instances = share;
   }
@@ -92,15 +92,15 @@ Ground TermEvidence::ground_of(Item a, Item b) const {
   Ground ground{names.equal ? Ground::Kind::equal_names : Ground::Kind::like_names};
   for (const std::size_t side : {1, 0}) {
     const Name& name = *lexicon_.entries.entries[names.entries[side]].name;
-    if (task_.graph.names[name.predicate] != kIriName) ground.fields[side] = name.predicate;
+    if (entities_.graph.names[name.predicate] != kIriName) ground.fields[side] = name.predicate;
     ground.text = text::spaced_words(name.text);
   }
   return ground;
 }
 
 std::string TermEvidence::quoted_pair(std::array<data::NodeId, 2> nodes) const {
-  const std::string first = terms_.label(task_.graph, nodes[0]);
-  const std::string second = terms_.label(task_.graph, nodes[1]);
+  const std::string first = terms_.label(entities_.graph, nodes[0]);
+  const std::string second = terms_.label(entities_.graph, nodes[1]);
   if (ascii_lower(first) == ascii_lower(second)) return in_quotes(first);
   return in_quotes(first) + " = " + in_quotes(second);
 }
@@ -108,13 +108,14 @@ std::string TermEvidence::quoted_pair(std::array<data::NodeId, 2> nodes) const {
 void TermEvidence::explain_names(const TermComparison& terms, std::vector<Phrase>& phrases) const {
   const NameComparison& names = terms.names;
   if (!names.equal && terms.meaning.rows[0] != terms.meaning.rows[1])
-    phrases.push_back({terms.meaning.cosine * 0.9F, task_.meanings->phrase(terms.meaning.rows)});
+    phrases.push_back(
+        {terms.meaning.cosine * 0.9F, entities_.meanings->phrase(terms.meaning.rows)});
   if (names.entries[0] == kNone || std::max(names.words, names.grams) < 0.3F) return;
   std::array<std::string, 2> fields;
   std::array<std::string, 2> texts;
   for (std::size_t side = 0; side < 2; ++side) {
     const Name& name = *lexicon_.entries.entries[names.entries[side]].name;
-    const bool is_in_iri = task_.graph.names[name.predicate] == kIriName;
+    const bool is_in_iri = entities_.graph.names[name.predicate] == kIriName;
     fields[side] = is_in_iri ? "name" : to_string(name.scope);
     texts[side] = in_quotes(text::spaced_words(name.text));
   }
@@ -153,7 +154,7 @@ void TermEvidence::explain(Item a, Item b, std::vector<Phrase>& phrases) const {
   object(context.placed_apart > 0.5F && context.above.strength <= kWorthSaying,
          "but their parents differ");
   object(context.ends_apart > 0.5F, "but their domains or ranges differ");
-  object(terms_.deprecated[task_.targets[a]] || terms_.deprecated[task_.targets[b]],
+  object(terms_.deprecated[entities_.targets[a]] || terms_.deprecated[entities_.targets[b]],
          "but one is deprecated");
 }
 

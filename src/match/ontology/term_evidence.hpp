@@ -29,7 +29,7 @@ struct TermComparison {
 class TermEvidence {
  public:
   /// The task and the terms must outlive it.
-  TermEvidence(const Task& task, const Terms& terms);
+  TermEvidence(const Entities& entities, const Terms& terms);
 
   const Terms& terms() const { return terms_; }
   const Lexicon& lexicon() const { return lexicon_; }
@@ -49,7 +49,7 @@ class TermEvidence {
   void explain_names(const TermComparison& terms, std::vector<Phrase>& phrases) const;
   std::string quoted_pair(std::array<data::NodeId, 2> nodes) const;
 
-  const Task& task_;
+  const Entities& entities_;
   const Terms& terms_;
   std::vector<std::uint32_t> sources_;  ///< By target.
   Lexicon lexicon_;

@@ -51,25 +51,26 @@ void add_nearest_names(const Lexicon& lexicon, std::span<const Item> asking,
 
 }  // namespace
 
-bool may_be_same(const Task& task, const Problem& problem, Item a, Item b) {
+bool may_be_same(const Entities& entities, const Problem& problem, Item a, Item b) {
   return problem.same[a] != problem.same[b] && problem.pairing.may_link(a, b) &&
-         data::are_alike(task.kinds[task.targets[a]], task.kinds[task.targets[b]]) &&
+         data::are_alike(entities.kinds[entities.targets[a]],
+                         entities.kinds[entities.targets[b]]) &&
          !std::ranges::binary_search(problem.cannot_link, unordered_pair(a, b)) &&
          !(problem.clash && problem.clash(a, b));
 }
 
-void for_each_search(const Task& task, const Pairing& pairing,
+void for_each_search(const Entities& entities, const Pairing& pairing,
                      FunctionRef<void(Members, Members)> search) {
   for (const bool properties : {false, true}) {
-    std::vector<std::vector<Item>> members(task.sources);
-    for (Pool pool = 0; pool < task.sources; ++pool) {
-      std::ranges::copy_if(pairing.members(pool), std::back_inserter(members[pool]),
-                           [&](Item item) {
-                             return data::is_property(task.kinds[task.targets[item]]) == properties;
-                           });
+    std::vector<std::vector<Item>> members(entities.sources);
+    for (Pool pool = 0; pool < entities.sources; ++pool) {
+      std::ranges::copy_if(
+          pairing.members(pool), std::back_inserter(members[pool]), [&](Item item) {
+            return data::is_property(entities.kinds[entities.targets[item]]) == properties;
+          });
     }
-    for (Pool from = 0; from < task.sources; ++from) {
-      for (Pool to = 0; to < task.sources; ++to) {
+    for (Pool from = 0; from < entities.sources; ++from) {
+      for (Pool to = 0; to < entities.sources; ++to) {
         if (pairing.allows(from, to) && !members[from].empty() && !members[to].empty())
           search(members[from], members[to]);
       }
@@ -90,7 +91,7 @@ void add_nearest_texts(const SparseMatrix& texts, Members asking, Members offere
             pairs);
 }
 
-std::vector<Pair> candidate_pairs(const Task& task, const Problem& problem,
+std::vector<Pair> candidate_pairs(const Entities& entities, const Problem& problem,
                                   const TermEvidence& evidence, kernels::Backend backend) {
   std::vector<Pair> pairs;
   std::vector<Pair> spellings;
@@ -106,17 +107,17 @@ std::vector<Pair> candidate_pairs(const Task& task, const Problem& problem,
   add_those_with_one_key(std::move(spellings), pairs);
   add_those_with_one_key(std::move(references), pairs);
 
-  for_each_search(task, problem.pairing, [&](Members asking, Members offered) {
+  for_each_search(entities, problem.pairing, [&](Members asking, Members offered) {
     add_nearest_names(evidence.lexicon(), asking, offered, pairs);
     add_nearest_texts(evidence.definitions(), asking, offered, kNearestDefinitions, pairs);
-    if (task.meanings)
+    if (entities.meanings)
       add_found(asking,
-                nearest_items(backend, task.meanings->means, asking, offered, kNearestMeanings),
+                nearest_items(backend, entities.meanings->means, asking, offered, kNearestMeanings),
                 pairs);
   });
   sort_unique(pairs);
   std::erase_if(pairs, [&](Pair pair) {
-    return !may_be_same(task, problem, first_of(pair), second_of(pair));
+    return !may_be_same(entities, problem, first_of(pair), second_of(pair));
   });
   return pairs;
 }

@@ -22,9 +22,9 @@ constexpr std::size_t kNearestKnown = 3;
 
 class PlaceFinder {
  public:
-  PlaceFinder(const Task& task, const Pairing& pairing, const TermTexts& texts,
+  PlaceFinder(const Entities& entities, const Pairing& pairing, const TermTexts& texts,
               std::span<const data::Link> known, const PlaceFeatures& weights)
-      : task_(task),
+      : entities_(entities),
         pairing_(pairing),
         texts_(texts),
         weights_(weights),
@@ -44,7 +44,7 @@ class PlaceFinder {
     score(0, kTextWeights);
     keep_one_direction();
     score(0, kTextWeights);
-    const Relatives relatives(task_, chances(false));
+    const Relatives relatives(entities_, chances(false));
     add_places(proposed_by_others());
     score(0, kTextWeights);
     parallel_for(places_.size(), [&](std::size_t i) {
@@ -71,9 +71,11 @@ class PlaceFinder {
   std::size_t slot_of(const Place& one, std::size_t end) const {
     return end == 0 ? slot(one.term, one.place) : slot(one.place, one.term);
   }
-  bool is_leaf(Item item) const { return task_.terms->children.row(task_.targets[item]).empty(); }
+  bool is_leaf(Item item) const {
+    return entities_.terms->children.row(entities_.targets[item]).empty();
+  }
   std::string_view namespace_of(Item item) const {
-    const std::string_view iri = task_.graph.names[task_.targets[item]];
+    const std::string_view iri = entities_.graph.names[entities_.targets[item]];
     return iri.substr(0, iri.size() - local_name(iri).size());
   }
 
@@ -83,19 +85,20 @@ class PlaceFinder {
     return a != b && pairing_.allows(first, second) &&
            (pairing_.reference == kNone ||
             (first == pairing_.reference) != (second == pairing_.reference)) &&
-           !task_.terms->deprecated[task_.targets[a]] &&
-           !task_.terms->deprecated[task_.targets[b]] &&
-           data::are_alike(task_.kinds[task_.targets[a]], task_.kinds[task_.targets[b]]);
+           !entities_.terms->deprecated[entities_.targets[a]] &&
+           !entities_.terms->deprecated[entities_.targets[b]] &&
+           data::are_alike(entities_.kinds[entities_.targets[a]],
+                           entities_.kinds[entities_.targets[b]]);
   }
 
   void add_by_texts(std::vector<Pair>& pairs, kernels::Backend backend) const {
-    for_each_search(task_, pairing_, [&](Members asking, Members offered) {
+    for_each_search(entities_, pairing_, [&](Members asking, Members offered) {
       add_nearest_texts(texts_.labels, asking, offered, kNearestLabels, pairs);
       add_nearest_texts(texts_.words, asking, offered, kNearestWords, pairs);
       add_nearest_texts(texts_.names, asking, offered, kNearestWholeNames, pairs);
-      if (task_.meanings)
+      if (entities_.meanings)
         add_found(asking,
-                  nearest_items(backend, task_.meanings->means, asking, offered, kNearestWords),
+                  nearest_items(backend, entities_.meanings->means, asking, offered, kNearestWords),
                   pairs);
     });
   }
@@ -119,8 +122,8 @@ class PlaceFinder {
       }
     });
     std::ranges::sort(places_, {}, key_of);
-    if (!task_.meanings) return;
-    const Matrix& means = task_.meanings->means;
+    if (!entities_.meanings) return;
+    const Matrix& means = entities_.meanings->means;
     for (Place& one : places_) one.meaning = dot(means.row(one.term), means.row(one.place));
     const std::vector<float> best = greatest(0, [](const Place& one) { return one.meaning; });
     for (Place& one : places_) one.meaning -= best[slot_of(one, 0)];
@@ -224,7 +227,7 @@ class PlaceFinder {
 
   /// The places of each term's relatives, and of the linked terms that are most like it.
   std::vector<Pair> proposed_by_others() const {
-    const Relatives relatives(task_, chances(true));
+    const Relatives relatives(entities_, chances(true));
     std::map<Pair, std::vector<Item>> placed;  // By the two sources.
     for (const Place& one : places_) {
       std::vector<Item>& terms =
@@ -258,7 +261,7 @@ class PlaceFinder {
   void add_what_is_known() {
     /// Bounds the time on a place that very many terms go to.
     constexpr std::size_t kMostCompared = 32;
-    const Relatives relatives(task_, chances(true));
+    const Relatives relatives(entities_, chances(true));
     parallel_for(places_.size(), [&](std::size_t i) {
       Place& one = places_[i];
       one.known_votes = relatives.votes(one.term, one.place);
@@ -288,7 +291,7 @@ class PlaceFinder {
     }
   }
 
-  const Task& task_;
+  const Entities& entities_;
   const Pairing& pairing_;
   const TermTexts& texts_;
   const PlaceFeatures& weights_;
@@ -324,10 +327,11 @@ PlaceFeatures features_of_place(const Place& place) {
   });
 }
 
-SparseRows<Place> find_places(const Task& task, const Pairing& pairing, const TermTexts& texts,
-                              std::span<const data::Link> known, std::vector<Pair> also,
-                              kernels::Backend backend, const PlaceFeatures& weights) {
-  return PlaceFinder(task, pairing, texts, known, weights).find(std::move(also), backend);
+SparseRows<Place> find_places(const Entities& entities, const Pairing& pairing,
+                              const TermTexts& texts, std::span<const data::Link> known,
+                              std::vector<Pair> also, kernels::Backend backend,
+                              const PlaceFeatures& weights) {
+  return PlaceFinder(entities, pairing, texts, known, weights).find(std::move(also), backend);
 }
 
 }  // namespace sameish::matching::ontology

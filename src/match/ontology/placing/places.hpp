@@ -51,9 +51,9 @@ PlaceFeatures features_of_place(const Place& place);
 ///
 /// Returns a row for each term and other source, sorted by place. No known link of a term bears on
 /// the term's own row.
-SparseRows<Place> find_places(const Task& task, const Pairing& pairing, const TermTexts& texts,
-                              std::span<const data::Link> known, std::vector<Pair> also,
-                              kernels::Backend backend,
+SparseRows<Place> find_places(const Entities& entities, const Pairing& pairing,
+                              const TermTexts& texts, std::span<const data::Link> known,
+                              std::vector<Pair> also, kernels::Backend backend,
                               const PlaceFeatures& weights = kPlaceWeights);
 
 }  // namespace sameish::matching::ontology

@@ -30,13 +30,13 @@ SparseMatrix each_to_itself(std::size_t rows) {
   });
 }
 
-SparseMatrix parents_among_targets(const Task& task) {
+SparseMatrix parents_among_targets(const Entities& entities) {
   /// Bounds the work on a term with very many.
   constexpr std::size_t kMostParents = 8;
-  Labels items(task.graph.names.size(), kNone);
-  for (Item item = 0; item < task.targets.size(); ++item) items[task.targets[item]] = item;
-  return build_rows(task.targets.size(), [&](std::size_t target, auto& entries) {
-    Labels parents = select(items, task.terms->parents.row(task.targets[target]));
+  Labels items(entities.graph.names.size(), kNone);
+  for (Item item = 0; item < entities.targets.size(); ++item) items[entities.targets[item]] = item;
+  return build_rows(entities.targets.size(), [&](std::size_t target, auto& entries) {
+    Labels parents = select(items, entities.terms->parents.row(entities.targets[target]));
     std::erase(parents, kNone);
     parents.resize(std::min(parents.size(), kMostParents));
     std::ranges::sort(parents);
@@ -82,9 +82,9 @@ float Relatives::Tally::share(Item term, Item place) const {
   return std::clamp(total, 0.0F, 1.0F);
 }
 
-Relatives::Relatives(const Task& task, SparseMatrix places)
+Relatives::Relatives(const Entities& entities, SparseMatrix places)
     : places_(std::move(places)),
-      parents_(parents_among_targets(task)),
+      parents_(parents_among_targets(entities)),
       children_(transposed(parents_, parents_.rows())),
       grandparents_(grandparents_or_parents(parents_)),
       siblings_(parents_, each_to_itself(parents_.rows()), places_),

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "core/sparse_matrix.hpp"
+#include "match/entities/entities.hpp"
 #include "match/entities/match_graph.hpp"
-#include "match/task.hpp"
 
 namespace sameish::matching::ontology {
 
@@ -20,7 +20,7 @@ struct Votes {
 class Relatives {
  public:
   /// `places` has a row for each target, with the chance of each of its places.
-  Relatives(const Task& task, SparseMatrix places);
+  Relatives(const Entities& entities, SparseMatrix places);
 
   Votes votes(Item term, Item place) const;
   /// Appends the places that its relatives suggest.

@@ -60,13 +60,13 @@ void for_each_shared(std::span<const SparseEntry> a, std::span<const SparseEntry
 
 }  // namespace
 
-TermTexts::TermTexts(const Task& task) : task_(task) {
-  std::vector<std::vector<std::uint32_t>> grams(task.targets.size());
+TermTexts::TermTexts(const Entities& entities) : entities_(entities) {
+  std::vector<std::vector<std::uint32_t>> grams(entities.targets.size());
   auto stems = grams;
   auto wholes = grams;
-  parallel_for(task.targets.size(), [&](std::size_t target) {
-    const std::span<const Name> own = task.terms->names.row(task.targets[target]);
-    const auto texts = words_by_text(*task.terms, task.targets[target]);
+  parallel_for(entities.targets.size(), [&](std::size_t target) {
+    const std::span<const Name> own = entities.terms->names.row(entities.targets[target]);
+    const auto texts = words_by_text(*entities.terms, entities.targets[target]);
     for (std::size_t at = 0; at < texts.size(); ++at) {
       std::ranges::transform(texts[at], std::back_inserter(stems[target]), stem_of);
       if (at == own.size() || texts[at].empty()) continue;
@@ -99,7 +99,7 @@ std::vector<std::string> TermTexts::shared_words(std::uint32_t a, std::uint32_t 
   });
   std::ranges::stable_sort(shared, std::greater(), &SparseEntry::value);
   std::map<std::uint32_t, std::string> spellings;
-  for (const auto& text : words_by_text(*task_.terms, task_.targets[a])) {
+  for (const auto& text : words_by_text(*entities_.terms, entities_.targets[a])) {
     for (const std::string& word : text) spellings.try_emplace(stem_of(word), word);
   }
   std::vector<std::string> shown;

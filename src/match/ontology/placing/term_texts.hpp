@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/sparse_matrix.hpp"
-#include "match/task.hpp"
+#include "match/entities/entities.hpp"
 
 namespace sameish::matching::ontology {
 
@@ -22,7 +22,7 @@ struct TextLikeness {
 class TermTexts {
  public:
   /// The task must outlive it.
-  explicit TermTexts(const Task& task);
+  explicit TermTexts(const Entities& entities);
 
   TextLikeness compare(std::uint32_t a, std::uint32_t b) const;
   /// The few that count most, as the first writes them.
@@ -33,7 +33,7 @@ class TermTexts {
   SparseMatrix names;   ///< Its labels and synonyms, each as a whole.
 
  private:
-  const Task& task_;
+  const Entities& entities_;
 };
 
 }  // namespace sameish::matching::ontology
