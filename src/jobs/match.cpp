@@ -45,7 +45,7 @@ void warn_of_no_links(const MatchOptions& options, bool found_other_relations, R
   if (found_other_relations) return run.warn("no new link has a relation that --relations lists");
   run.warn(options.threshold > kUsualThreshold
                ? "no new link was found. Lower --threshold, or list the nearest misses with --top"
-               : "no new link was found. To list each one's nearest misses, give --top");
+               : "no new link was found. To list the nearest misses, give --top");
 }
 
 MatchResult run_match(MatchingData data, MatchOptions options, Files files, Run& run) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "io/files/byte_stream.hpp"
 #include "io/files/compression.hpp"
 #include "io/rdf/rdf_reader.hpp"
 #include "io/tables/record_table.hpp"

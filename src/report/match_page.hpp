@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "core/monitor.hpp"
 #include "core/random.hpp"
+#include "data/links.hpp"
 #include "match/entities/entities.hpp"
 #include "match/grounds.hpp"
 #include "report/report.hpp"
