@@ -2,6 +2,7 @@
 
 #include "core/parallel.hpp"
 #include "match/records/made_up.hpp"
+#include "match/records/prepared.hpp"
 #include "match/records/sieve.hpp"
 
 namespace sameish::matching::records {
