@@ -1,7 +1,7 @@
 # The library. Optimising takes most of a build, so a folder gets only the level that pays: -O3 where
 # the hot loops are, -O2 for the code that calls them, and -O1 for what only passes results on.
-set(folders_at_O2 "cluster|io|match|reason|score")
-set(folders_at_O1 "generate|jobs|report|serve|study")
+set(folders_at_O2 "cluster|io|match|reason|report|score")
+set(folders_at_O1 "generate|jobs|serve|study")
 
 function(sameish_library_part target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)

@@ -21,10 +21,13 @@ constexpr std::size_t kConfidenceBins = 20;
 /// The least certain links, and then an even sample of the others.
 std::vector<const NewLink*> links_to_review(std::span<const NewLink> links, LinksShown shown) {
   const auto [least_certain, others] = shown;
+  std::vector<Pair> rising(links.size());
+  for (std::uint32_t at = 0; at < links.size(); ++at)
+    rising[at] = make_pair_key(~falling_key(links[at].confidence), at);
+  sort_pairs(rising);
   std::vector<const NewLink*> all;
   all.reserve(links.size());
-  for (const NewLink& link : links) all.push_back(&link);
-  std::ranges::stable_sort(all, {}, &NewLink::confidence);
+  for (const Pair key : rising) all.push_back(&links[second_of(key)]);
   if (all.size() <= least_certain + others) return all;
   for (std::size_t i = 0; i < others; ++i)
     all[least_certain + i] = all[least_certain + i * (all.size() - least_certain) / others];
