@@ -51,7 +51,7 @@ def named(record: Record) -> str:
 
 def stated_in(records: list[Record]) -> str:
     (record,) = records
-    return f"{decimal(record.stated)}, where the true one is {decimal(record.precision)}"
+    return f"{decimal(record.stated)}, against {decimal(record.precision)}"
 
 
 def counts_in(records: list[Record]) -> str:

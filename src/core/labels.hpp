@@ -24,6 +24,14 @@ SparseRows<std::uint32_t> members_by_label(std::span<const std::uint32_t> labels
 /// 0, 1, ..., count - 1.
 std::vector<std::uint32_t> indices_below(std::size_t count);
 
+/// For each number below `count`: its place among the `members`, or kNone.
+inline std::vector<std::uint32_t> places_among(std::span<const std::uint32_t> members,
+                                               std::size_t count) {
+  std::vector<std::uint32_t> places(count, kNone);
+  for (std::uint32_t place = 0; place < members.size(); ++place) places[members[place]] = place;
+  return places;
+}
+
 /// values[index] for each index.
 template <class Value>
 std::vector<Value> select(const std::vector<Value>& values,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -19,6 +20,11 @@ struct SparseEntry {
 
 /// Each row's columns rise. An undirected graph is a symmetric one with an empty diagonal.
 using SparseMatrix = SparseRows<SparseEntry>;
+
+inline float value_at(std::span<const SparseEntry> row, std::uint32_t column, float if_absent = 0) {
+  const auto found = std::ranges::lower_bound(row, column, {}, &SparseEntry::column);
+  return found != row.end() && found->column == column ? found->value : if_absent;
+}
 
 /// Sorts each row by column, adds up the entries of one column, and drops those that are zero.
 void combine_repeats(SparseMatrix& matrix);

@@ -28,12 +28,13 @@ void warn_of(const matching::Diagnostics& how, const matching::Prediction& predi
   if (prediction.unmatched > 0)
     run.warn(fmt::format("{} targets have no link: nothing ties them to a node that is still free",
                          prediction.unmatched));
-  const auto own = std::ranges::find(prediction.expected, threshold, &Expectation::threshold);
-  if (prediction.held_out_links > 0 && own->precision * own->recall < 0.1) {
+  if (prediction.estimate.held_out_links == 0) return;
+  const matching::ExpectedScore& own = prediction.estimate.at(threshold);
+  if (own.precision.value * own.recall.value < 0.1) {
     run.warn(
         fmt::format("the links held out were found with a precision of only {:.2f} and a recall of "
                     "{:.2f}. More known links, or names through --with, would help",
-                    own->precision, own->recall));
+                    own.precision.value, own.recall.value));
   }
 }
 
@@ -64,7 +65,7 @@ CohortResult match_one_cohort(const MatchOptions& options, const matching::Task&
                         {"seeds", how.seeds},
                         {"rounds", how.rounds},
                         {"candidates", prediction.pairs_weighed},
-                        {"held_out_links", prediction.held_out_links}};
+                        {"held_out_links", prediction.estimate.held_out_links}};
   if (task.terms) found.findings.update(report_terms(task, prediction, result, run));
   found.pictures.alternatives = std::move(prediction.alternatives);
   found.grounds = std::move(prediction.grounds);

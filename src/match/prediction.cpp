@@ -7,12 +7,17 @@ void move_into(MatchResult& result, Prediction prediction) {
   result.clusters = std::move(prediction.clusters);
   result.cluster_confidence = std::move(prediction.cluster_confidence);
   result.candidates = std::move(prediction.candidates);
-  result.expected = std::move(prediction.expected);
-  result.estimate = std::move(prediction.estimate);
   result.review = std::move(prediction.review);
   result.cluster_coherence = std::move(prediction.cluster_coherence);
-  result.held_out_links = prediction.held_out_links;
-  result.candidate_recall = prediction.candidate_recall;
+  const QualityEstimate& estimate = prediction.estimate;
+  result.expected.clear();
+  result.estimate = {{}, estimate.can_tell, estimate.rests_on};
+  for (const auto& [threshold, links, precision, recall] : estimate.scores) {
+    result.expected.push_back({threshold, precision.value, recall.value});
+    result.estimate.ranges.push_back({precision.low, precision.high, recall.low, recall.high});
+  }
+  result.held_out_links = estimate.held_out_links;
+  result.candidate_recall = estimate.candidate_recall;
 }
 
 }  // namespace sameish::matching

@@ -6,6 +6,7 @@
 
 #include "core/labels.hpp"
 #include "data/links.hpp"
+#include "match/decide/estimate.hpp"
 #include "match/grounds.hpp"
 #include "sameish/match.hpp"
 
@@ -38,10 +39,7 @@ struct Prediction {
   Labels clusters;
   std::vector<float> cluster_confidence;
   std::vector<RankedCandidate> candidates;  ///< By node, the best first.
-  std::vector<Expectation> expected;
-  std::size_t held_out_links = 0;
-  double candidate_recall = 0;
-  Estimate estimate;
+  QualityEstimate estimate;
   std::vector<ReviewPair> review;
   std::vector<float> cluster_coherence;
   std::vector<DroppedLink> dropped;  ///< Between terms, as the next three are.

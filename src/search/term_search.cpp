@@ -141,11 +141,21 @@ class TermIndex {
   SparseMatrix postings_;
 };
 
-bool heavier(const SparseEntry& a, const SparseEntry& b) {
-  return a.value != b.value ? a.value > b.value : a.column < b.column;
-}
-
 }  // namespace
+
+void keep_heaviest(std::vector<SparseEntry>& row, std::size_t most_terms) {
+  if (row.size() > most_terms) {
+    std::ranges::nth_element(
+        row, row.begin() + static_cast<std::ptrdiff_t>(most_terms), {},
+        [](const SparseEntry& term) { return std::pair(-term.value, term.column); });
+    row.resize(most_terms);
+    std::ranges::sort(row, {}, &SparseEntry::column);
+  }
+  float squares = 0;
+  for (const SparseEntry& term : row) squares += term.value * term.value;
+  const float length = std::sqrt(squares);
+  for (SparseEntry& term : row) term.value /= length;
+}
 
 void weigh_by_rarity(SparseMatrix& rows, std::size_t most_terms) {
   TermNumbers numbers;
@@ -159,15 +169,8 @@ void weigh_by_rarity(SparseMatrix& rows, std::size_t most_terms) {
   rows = build_rows(rows.rows(), [&](std::size_t row, std::vector<SparseEntry>& entries) {
     std::vector<SparseEntry> kept(rows.row(row).begin(), rows.row(row).end());
     for (auto& [term, weight] : kept) weight *= rarity[numbers.find(term)];
-    if (kept.size() > most_terms) {
-      std::ranges::nth_element(kept, kept.begin() + static_cast<std::ptrdiff_t>(most_terms),
-                               heavier);
-      kept.resize(most_terms);
-      std::ranges::sort(kept, {}, &SparseEntry::column);
-    }
-    float squares = 0;
-    for (const SparseEntry& entry : kept) squares += entry.value * entry.value;
-    for (const auto& [term, weight] : kept) entries.push_back({term, weight / std::sqrt(squares)});
+    keep_heaviest(kept, most_terms);
+    entries.insert(entries.end(), kept.begin(), kept.end());
   });
 }
 

@@ -3,14 +3,16 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "core/sparse_matrix.hpp"
 #include "search/item_sums.hpp"
 
 namespace sameish::search {
 
-/// Weighs each term by how few rows have it, keeps the `most_terms` heaviest of each row, and
-/// scales rows to length 1.
+/// Also scales the row to length 1.
+void keep_heaviest(std::vector<SparseEntry>& row, std::size_t most_terms);
+/// Weighs each term by how few rows have it, and then keeps the heaviest of each row.
 void weigh_by_rarity(SparseMatrix& rows, std::size_t most_terms);
 
 using kernels::Overlap;

@@ -18,7 +18,7 @@ constexpr double kLittleMoved = 0.01;
 /// A program can answer faster than rounds run. It then waits, as for a round by file.
 constexpr std::size_t kMostAnswersAhead = 25;
 
-jobs::Json range_json(const matching::records::Range& range) {
+jobs::Json range_json(const matching::Range& range) {
   return {{"value", range.value}, {"low", range.low}, {"high", range.high}};
 }
 
@@ -73,8 +73,7 @@ void ReviewRounds::take(matching::records::Round round) {
   const std::size_t answers = round.answers;
   const double threshold = jobs::catalogue_of(model_).tables().head.threshold;
   std::erase_if(steps_, [&](const Step& step) { return step.answers >= answers; });
-  steps_.push_back({answers, *std::ranges::find(round.estimate.scores, threshold,
-                                                &matching::records::ExpectedScore::threshold)});
+  steps_.push_back({answers, round.estimate.at(threshold)});
   std::erase_if(rounds_, [&](const auto& earlier) { return earlier.answers >= answers; });
   rounds_.push_back(std::move(round));
   while (rounds_.size() > 1 && rounds_[1].answers + kAnswersLookedBack <= answers)

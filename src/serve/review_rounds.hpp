@@ -35,7 +35,7 @@ class ReviewRounds {
  private:
   struct Step {
     std::size_t answers = 0;
-    matching::records::ExpectedScore score;
+    matching::ExpectedScore score;
   };
 
   void run_rounds(std::uint64_t seed);

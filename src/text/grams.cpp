@@ -1,13 +1,14 @@
 #include "text/grams.hpp"
 
 #include <unicode/uchar.h>
+#include <unicode/utf8.h>
 #include <xxhash.h>
 
-#include <algorithm>
 #include <string>
 
 #include "kernels/texts.hpp"
 #include "text/plain_text.hpp"
+#include "text/words.hpp"
 
 namespace sameish::text {
 namespace {
@@ -44,6 +45,22 @@ std::uint32_t hash_of(std::string_view text) {
   return static_cast<std::uint32_t>(XXH3_64bits(text.data(), text.size()));
 }
 
+std::vector<std::string> split_words(std::string_view plain) {
+  const std::u32string letters = letters_of(plain);
+  std::vector<std::string> words;
+  bool is_open = false;
+  std::size_t at = 0;
+  for (const char byte : plain) {
+    if (!U8_IS_TRAIL(byte)) {
+      const char32_t letter = letters[at++];
+      if (letter != ' ' && (is_ideograph(letter) || !is_open)) words.emplace_back();
+      is_open = letter != ' ' && !is_ideograph(letter);
+    }
+    if (byte != ' ') words.back() += byte;
+  }
+  return words;
+}
+
 void append_gram_hashes(std::string_view plain, std::vector<std::uint32_t>& hashes) {
   if (is_ascii(plain)) return append_grams(plain, hashes);
   append_grams<char32_t>(letters_of(plain), hashes);
@@ -51,8 +68,7 @@ void append_gram_hashes(std::string_view plain, std::vector<std::uint32_t>& hash
 
 void append_word_hashes(std::string_view plain, std::vector<std::uint32_t>& hashes) {
   while (!plain.empty()) {
-    const std::string_view word = plain.substr(0, plain.find(' '));
-    plain.remove_prefix(std::min(word.size() + 1, plain.size()));
+    const std::string_view word = take_word(plain);
     const std::size_t before = hashes.size();
     if (!is_ascii(word)) {
       for (const char32_t letter : letters_of(word)) {

@@ -1,13 +1,18 @@
-// The hashed parts of text as `plain_text` gives it. Each list is sorted and distinct.
+// The words and n-grams of text as `plain_text` gives it. Each list of hashes is sorted and
+// distinct. Saved models hold the hashes, so they may not change.
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace sameish::text {
 
 std::uint32_t hash_of(std::string_view text);
+
+/// Each ideograph counts as one.
+std::vector<std::string> split_words(std::string_view plain);
 
 /// Of three letters, inside each word with a space round it; of one and two among ideographs.
 std::vector<std::uint32_t> gram_hashes(std::string_view plain);

@@ -14,6 +14,7 @@
 #include "text/dates.hpp"
 #include "text/grams.hpp"
 #include "text/plain_text.hpp"
+#include "text/words.hpp"
 
 namespace sameish::text {
 namespace {
@@ -103,7 +104,7 @@ TextTerms terms_of(std::string_view text) {
       word.remove_prefix(std::min(word.find_first_not_of('0'), word.size() - 1));
       terms.numbers.push_back(hash_of(word));
     }
-    words.append(words.empty() ? "" : " ").append(word);
+    append_word(words, word);
   }
   keep_distinct(terms.numbers);
   terms.whole = hash_of(words);

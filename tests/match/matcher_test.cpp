@@ -24,15 +24,15 @@ TEST(Matcher, LearnsParametersThatServeAgainWithNoTraining) {
   const Matching fitted = match_twins(twin_graphs(400, 110));
   EXPECT_THAT(fitted.diagnostics.evidence, testing::IsSupersetOf({"neighbours", "propagation"}));
   expect_twins(fitted.prediction, 280);
-  EXPECT_EQ(fitted.prediction.held_out_links, 22);
+  EXPECT_EQ(fitted.prediction.estimate.held_out_links, 22);
 
   const Matching applied = match_twins(twin_graphs(400, 300), fitted.parameters);
   expect_twins(applied.prediction, 95);
-  EXPECT_EQ(applied.prediction.held_out_links, 0);
+  EXPECT_EQ(applied.prediction.estimate.held_out_links, 0);
 
   Parameters outdated = fitted.parameters;
   outdated.identity.value().features.back() = "a feature of another release";
-  EXPECT_EQ(match_twins(twin_graphs(400, 300), outdated).prediction.held_out_links, 60);
+  EXPECT_EQ(match_twins(twin_graphs(400, 300), outdated).prediction.estimate.held_out_links, 60);
 }
 
 }  // namespace

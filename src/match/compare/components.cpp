@@ -11,8 +11,8 @@ namespace {
 /// Bounds the time that a hub among the targets costs.
 constexpr std::size_t kMostArcs = 1024;
 
-/// Of n things in groups, a group with more than the root of n is larger than there can be such
-/// groups. That is what sets a kind apart from a particular, at any size of the data.
+/// A group with more than the square root of all things is taken for a category, such as "drug",
+/// and a smaller one for a specific value. That rule holds at any size of the data.
 bool is_large_among(std::size_t members, std::size_t all) { return members * members > all; }
 
 std::span<const Arc> arcs_of(const MatchGraph& graph, Item target) {
@@ -85,7 +85,9 @@ std::vector<std::uint32_t> choose_roles(const Extents& extents, std::size_t firs
 }  // namespace
 
 Components::Components(const MatchGraph& graph)
-    : nodes(nodes_round_targets(graph)), places(graph.arcs.rows(), kNone), hierarchies(graph, [&] {
+    : nodes(nodes_round_targets(graph)),
+      places(places_among(nodes, graph.arcs.rows())),
+      hierarchies(graph, [&] {
         std::vector<data::NodeId> parts;
         // Targets count as parts only where they point to each other.
         std::ranges::copy_if(nodes, std::back_inserter(parts), [&](data::NodeId node) {
@@ -96,7 +98,6 @@ Components::Components(const MatchGraph& graph)
         });
         return parts;
       }()) {
-  for (std::uint32_t place = 0; place < nodes.size(); ++place) places[nodes[place]] = place;
   wholes = rows_for(nodes, [&](data::NodeId node) { return hierarchies.wholes_of(node); });
   classes = rows_for(nodes, [&](data::NodeId node) { return hierarchies.classes_of(node); });
 

@@ -14,6 +14,8 @@ struct Match {
   Item a;  ///< The smaller.
   Item b;
   float probability;
+
+  Pair ends() const { return make_pair_key(a, b); }
 };
 
 /// What the matcher holds true so far.

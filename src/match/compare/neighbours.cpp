@@ -188,10 +188,6 @@ class NeighbourEvidence final : public Evidence {
     std::uint32_t relation = 0;
   };
 
-  static Pair key_of(std::uint32_t r, std::uint32_t s) {
-    return make_pair_key(std::min(r, s), std::max(r, s));
-  }
-
   /// Calls `visit` with a's contact, mapped, and with b's. The shorter list leads, so that a hub
   /// costs only a search.
   template <class Visit>
@@ -218,11 +214,10 @@ class NeighbourEvidence final : public Evidence {
     Agreement best{.relation = edges_.row(first).front().relation};
     for (const Edge& r : edges_.row(first)) {
       for (const Edge& s : edges_.row(second)) {
-        const auto row = alignments_.row(r.relation);
-        const auto found = std::ranges::lower_bound(row, s.relation, {}, &SparseEntry::column);
-        if (found == row.end() || found->column != s.relation) continue;
-        best.alignment = std::max(best.alignment, found->value);
-        const float identifying = found->value / std::sqrt(r.crowd * s.crowd);
+        const float alignment = value_at(alignments_.row(r.relation), s.relation);
+        if (alignment == 0) continue;
+        best.alignment = std::max(best.alignment, alignment);
+        const float identifying = alignment / std::sqrt(r.crowd * s.crowd);
         if (identifying > best.identifying) best = {best.alignment, identifying, r.relation};
       }
     }
@@ -249,18 +244,18 @@ class NeighbourEvidence final : public Evidence {
         for (const Edge& r : edges_.row(first.place)) {
           hits[r.relation] += weight;
           for (const Edge& s : edges_.row(second.place))
-            together[key_of(r.relation, s.relation)] +=
+            together[unordered_pair(r.relation, s.relation)] +=
                 r.relation == s.relation ? 2 * weight : weight;
         }
       });
     }
-    // One predicate means one thing until shown otherwise.
-    for (std::uint32_t r = 0; r < relations; ++r) together[key_of(r, r)] += 3;
+    // As a prior, each predicate is aligned with itself.
+    for (std::uint32_t r = 0; r < relations; ++r) together[unordered_pair(r, r)] += 3;
     alignments_ = group_by_row<SparseEntry>(relations, [&](auto add) {
       for (const auto& [key, count] : together) {
         const std::uint32_t r = first_of(key);
         const std::uint32_t s = second_of(key);
-        // Less one, which is the pair that will be scored.
+        // One is taken off the count, so that the pair being scored does not vouch for itself.
         const float alignment =
             std::min(1.0F, (count - 1) / std::sqrt((chances[r] + 2) * (chances[s] + 2)));
         if (alignment <= 0) continue;

@@ -136,11 +136,10 @@ class TextEvidence final : public Evidence {
   }
 
   float weight_of(const text::TextTerms& text, Item item) const {
-    const auto row = all_.row(item);
     float squares = 0;
     for (const std::uint32_t gram : text.grams) {
-      const auto found = std::ranges::lower_bound(row, gram, {}, &SparseEntry::column);
-      if (found != row.end() && found->column == gram) squares += found->value * found->value;
+      const float weight = value_at(all_.row(item), gram);
+      squares += weight * weight;
     }
     return squares;
   }

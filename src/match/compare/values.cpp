@@ -31,10 +31,8 @@ class ValueEvidence final : public Evidence {
     constexpr float kFlattening = 4;
     // A pair that none of the record model's searches found has too little in common to be worth
     // the time of comparing it in every round.
-    const auto row = weights_.row(std::min(a, b));
-    const auto found = std::ranges::lower_bound(row, std::max(a, b), {}, &SparseEntry::column);
-    const bool is_candidate = found != row.end() && found->column == std::max(a, b);
-    const float bits = is_candidate ? std::clamp(found->value, -kMostBits, kMostBits) : -kMostBits;
+    const float bits = std::clamp(
+        value_at(weights_.row(std::min(a, b)), std::max(a, b), -kMostBits), -kMostBits, kMostBits);
     features.set(kSimilarity, 1 / (1 + std::exp2(-bits / kFlattening)));
     features.set(match_weight_, 2 * bits / kMostBits);
   }

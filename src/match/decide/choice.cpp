@@ -142,8 +142,8 @@ void drop_needless_relations(const Pairing& pairing, std::vector<Candidate>& lin
   std::vector<bool> served(pairing.slots());
   std::erase_if(links, [&](const Candidate& candidate) {
     const auto [a, b, relation] = candidate.link;
-    const std::size_t first = pairing.slot(a, pairing.pool_of(b));
-    const std::size_t second = pairing.slot(b, pairing.pool_of(a));
+    const std::size_t first = pairing.slot_for(a, b);
+    const std::size_t second = pairing.slot_for(b, a);
     const bool is_needless = served[first] && served[second];
     served[first] = served[second] = true;
     return is_needless && relation != Relation::same_as && candidate.probability < 0.5F;

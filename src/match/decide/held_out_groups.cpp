@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "match/decide/choice.hpp"
-#include "match/decide/hold_out.hpp"
 #include "match/decide/one_to_one.hpp"
 
 namespace sameish::matching {
 namespace {
+
+/// With fewer, one mistake would move the estimate by more than an eighth.
+constexpr std::size_t kFewestHiddenGroups = 8;
 
 // Known links are seldom a fair sample: people link the well-described nodes first. So what they
 // show is weighted by source and degree, to stand for the nodes that are sought.
@@ -76,27 +79,25 @@ std::vector<StratumWeights> weigh_strata(std::span<const NodeMixture> strata,
   return weights;
 }
 
+/// The mean of the weights, each counted by itself.
+double usual_weight(std::span<const double> weights) {
+  return std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0) /
+         std::reduce(weights.begin(), weights.end(), 1e-9);
+}
+
 }  // namespace
 
 HeldOutGroups::HeldOutGroups(const Labels& same, std::size_t most_groups, Random random)
     : same_(same),
       groups_(members_by_label(same)),
-      remaining_(same),
-      is_held_(same.size()),
-      is_decoy_(same.size()) {
-  /// With fewer, one mistake would move the estimate by more than an eighth.
-  constexpr std::size_t kFewestGroups = 8;
-  const SparseRows<Item> units = groups_of_several(same);
-  linked_ = static_cast<double>(units.entries.size());
-  const HoldOutSize size{.most = most_groups};
-  if (units.rows() / size.one_in < kFewestGroups) return;
-  held_ = hold_out(units, size, random).held;
-  remaining_ = broken_up(same, held_);
-  for (const Item item : held_) {
-    is_held_[item] = true;
-    const auto group = groups_.row(same[item]);
-    if (item == group.front()) is_decoy_[group[random.below(group.size())]] = true;
-  }
+      hidden_(same, {.least = kFewestHiddenGroups, .most = most_groups}, random),
+      linked_(static_cast<double>(groups_of_several(same).entries.size())) {}
+
+double HeldOutGroups::targets_per_linked(const Pairing& pairing) const {
+  double targets = 0;
+  for (Pool source = 0; source < pairing.has_duplicates.size(); ++source)
+    targets += static_cast<double>(pairing.members(source).size());
+  return targets / linked_;
 }
 
 double HeldOutGroups::wrong_weight(const Pairing& pairing, Item item, Item other) const {
@@ -109,19 +110,13 @@ double HeldOutGroups::wrong_weight(const Pairing& pairing, Item item, Item other
     const auto is_there = [&](Item partner) { return pairing.pool_of(partner) == pool; };
     return std::ranges::any_of(own, is_there) && std::ranges::none_of(own, is_copy) ? 1 : 0;
   }
-  // In a source with duplicates, a link is surely wrong only if its other end is in another known
-  // group. Those are a sample of all the targets, so each stands for more.
-  double targets = 0;
-  for (Pool source = 0; source < pairing.has_duplicates.size(); ++source)
-    targets += static_cast<double>(pairing.members(source).size());
-  return groups_.row(same_[other]).size() > 1 ? targets / linked_ : 0;
+  return groups_.row(same_[other]).size() > 1 ? targets_per_linked(pairing) : 0;
 }
 
 std::vector<Candidate> HeldOutGroups::decoy_links(const Problem& shown,
                                                   std::vector<Candidate> candidates) const {
-  const auto is_gone = [&](Item item) { return is_held_[item] && !is_decoy_[item]; };
   std::erase_if(candidates, [&](const Candidate& candidate) {
-    return is_gone(candidate.link.from) || is_gone(candidate.link.to);
+    return hidden_.is_absent[candidate.link.from] || hidden_.is_absent[candidate.link.to];
   });
   // Among duplicates nothing competes, so the probabilities stand.
   std::vector<Candidate> again = candidates;
@@ -151,7 +146,7 @@ Validation HeldOutGroups::judge(const Problem& shown,
     surest[item] = std::max<double>(surest[item], candidate.probability);
   });
   for_each_end(decoys, [&](const Candidate& candidate, Item item, Item other) {
-    if (is_decoy_[item])
+    if (hidden_.is_decoy(item))
       surest_as_decoy[item] = std::max(surest_as_decoy[item],
                                        candidate.probability * wrong_weight(pairing, item, other));
   });
@@ -159,13 +154,13 @@ Validation HeldOutGroups::judge(const Problem& shown,
   std::vector<NodeMixture> strata(sources.size() * kDegreeClasses);
   for (Item item = 0; item < shown.targets; ++item) {
     const bool is_sought = shown.asked[item] && groups_.row(same_[item]).size() == 1;
-    if (pairing.pool_of(item) == kNone || !(is_sought || is_held_[item])) continue;
+    if (pairing.pool_of(item) == kNone || !(is_sought || hidden_.is_hidden[item])) continue;
     for (NodeMixture* mixture :
          {&sources[pairing.pool_of(item)], &strata[stratum_of(shown, item)]}) {
       Sample& sample = is_sought ? mixture->sought : mixture->held;
       ++sample.nodes;
       sample.linked += surest[item];
-      mixture->decoys.nodes += is_decoy_[item] ? 1 : 0;
+      mixture->decoys.nodes += hidden_.is_decoy(item) ? 1 : 0;
       mixture->decoys.linked += surest_as_decoy[item];
     }
   }
@@ -174,10 +169,9 @@ Validation HeldOutGroups::judge(const Problem& shown,
 
   // Each end carries half of a link.
   Validation validation;
-  validation.has_decoys = true;
   double total = 0;
   double squares = 0;
-  for (const Item item : held_) {
+  for (const Item item : hidden_.nodes) {
     double of_item = 0;
     for (const Item other : groups_.row(same_[item])) {
       if (other == item || !pairing.may_link(item, other)) continue;
@@ -190,28 +184,37 @@ Validation HeldOutGroups::judge(const Problem& shown,
   if (total == 0) return {};
   validation.units = total * total / squares;
   validation.weights[data::index_of(Relation::same_as)] = validation.links;
-  const auto add = [&](const Candidate& candidate, bool right, double weight) {
+  const bool has_duplicates = std::ranges::count(pairing.has_duplicates, true) > 0;
+  const auto add = [&](const Candidate& candidate, bool right, double weight, bool is_sampled) {
     if (weight > 0)
-      validation.checked.push_back(
-          {candidate, right, static_cast<float>(weight / 2 * validation.links / total)});
+      validation.checked.push_back({candidate, right,
+                                    static_cast<float>(weight / 2 * validation.links / total),
+                                    !right && is_sampled});
   };
   for (const Candidate& candidate : candidates)
     validation.candidates += same_[candidate.link.from] == same_[candidate.link.to] ? 1 : 0;
   const auto weight_from = [&](Item item, Item other) {
-    if (!is_held_[item]) return 0.0;
+    if (!hidden_.is_hidden[item]) return 0.0;
     return weights_of(item).held *
            (same_[item] == same_[other] ? 1 : wrong_weight(pairing, item, other));
   };
   for (const Candidate& candidate : links) {
     const auto [a, b, relation] = candidate.link;
-    add(candidate, same_[a] == same_[b], weight_from(a, b) + weight_from(b, a));
+    add(candidate, same_[a] == same_[b], weight_from(a, b) + weight_from(b, a), has_duplicates);
   }
   for_each_end(decoys, [&](const Candidate& candidate, Item item, Item other) {
-    if (is_decoy_[item])
-      add(candidate, false, weights_of(item).decoy * wrong_weight(pairing, item, other));
+    if (hidden_.is_decoy(item))
+      add(candidate, false, weights_of(item).decoy * wrong_weight(pairing, item, other), true);
   });
-  if (std::ranges::count(pairing.has_duplicates, true) > 0)
-    validation.completeness = completeness_of(validation.checked);
+  std::vector<double> sampled;
+  for (const Item item : hidden_.nodes) {
+    if (has_duplicates) sampled.push_back(weights_of(item).held);
+    if (hidden_.is_decoy(item)) sampled.push_back(weights_of(item).decoy);
+  }
+  validation.sampling = {
+      total / validation.links,
+      usual_weight(sampled) / 2 * (has_duplicates ? targets_per_linked(pairing) : 1)};
+  if (has_duplicates) validation.completeness = completeness_of(validation.checked);
   return validation;
 }
 

@@ -34,10 +34,23 @@ SparseRows<std::uint32_t> groups_of_several(const Labels& groups) {
   return units;
 }
 
-Labels broken_up(Labels groups, std::span<const std::uint32_t> nodes) {
-  auto label = static_cast<std::uint32_t>(groups.size());
-  for (const std::uint32_t node : nodes) groups[node] = label++;
-  return renumbered(groups);
+HiddenGroups::HiddenGroups(const Labels& same, HoldOutSize size, Random random)
+    : remaining(same), is_hidden(same.size()) {
+  const SparseRows<std::uint32_t> units = groups_of_several(same);
+  if (units.rows() / size.one_in >= size.least) nodes = hold_out(units, size, random).held;
+  auto label = static_cast<std::uint32_t>(same.size());
+  for (const std::uint32_t node : nodes) {
+    is_hidden[node] = true;
+    remaining[node] = label++;
+  }
+  if (!nodes.empty()) remaining = renumbered(remaining);
+  is_absent = is_hidden;
+  const SparseRows<std::uint32_t> members = members_by_label(same);
+  for (std::size_t at = 0; at < nodes.size(); ++groups) {
+    const auto group = members.row(same[nodes[at]]);
+    is_absent[group[random.below(group.size())]] = false;
+    at += group.size();
+  }
 }
 
 }  // namespace sameish::matching

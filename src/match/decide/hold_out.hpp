@@ -33,7 +33,21 @@ HoldOut hold_out(std::span<const std::uint32_t> nodes, HoldOutSize size, Random&
 
 /// The groups that have two nodes or more, as units.
 SparseRows<std::uint32_t> groups_of_several(const Labels& groups);
-/// The groups, with each of the `nodes` on its own.
-Labels broken_up(Labels groups, std::span<const std::uint32_t> nodes);
+
+/// Whole groups of known sameAs, hidden from a matcher. Matched again, their nodes show the wrong
+/// links of nodes that have a partner. To see those of nodes that have none, one node of each group
+/// is matched once more as a decoy, with the rest of its group absent.
+struct HiddenGroups {
+  /// Hides none if that would be fewer than `size.least`.
+  HiddenGroups(const Labels& same, HoldOutSize size, Random random);
+
+  std::size_t groups = 0;
+  std::vector<std::uint32_t> nodes;
+  Labels remaining;             ///< The known groups, with each of the `nodes` on its own.
+  std::vector<bool> is_hidden;  ///< By node, as the next.
+  std::vector<bool> is_absent;  ///< Hidden, and no decoy.
+
+  bool is_decoy(std::uint32_t node) const { return is_hidden[node] && !is_absent[node]; }
+};
 
 }  // namespace sameish::matching

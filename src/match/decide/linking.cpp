@@ -68,6 +68,63 @@ std::vector<ReviewPair> pairs_to_review(const Problem& problem,
   return review;
 }
 
+/// The record model's lookalikes, less those of its links that the graph has overruled.
+Allowance lookalikes_left(const Seeds& seeds, std::span<const Candidate> links) {
+  std::vector<Pair> kept;
+  for (const auto& [link, probability, score] : links) {
+    if (link.relation == Relation::same_as && probability >= 0.5F) kept.push_back(ends_of(link));
+  }
+  sort_pairs(kept);
+  const auto overruled =
+      static_cast<double>(std::ranges::count_if(seeds.matches, [&](const Match& match) {
+        return !std::ranges::binary_search(kept, match.ends());
+      }));
+  const auto per_link = [&](double lookalikes) {
+    return std::max(0.0, lookalikes - overruled) / std::max(1.0, static_cast<double>(kept.size()));
+  };
+  return {per_link(seeds.lookalikes), per_link(seeds.most_lookalikes)};
+}
+
+void say_what_checks_the_links(const EstimateBasis& basis, double links, Findings& findings) {
+  const Seeds* seeds = basis.seeds;
+  findings.can_tell = true;
+  if (basis.of_terms) {
+    findings.rests_on =
+        "probabilities that were calibrated on public ontologies; no known link checks it";
+  } else if (seeds != nullptr && seeds->can_tell &&
+             2 * static_cast<double>(seeds->matches.size()) >= links) {
+    findings.rests_on =
+        "the model's probabilities, with an allowance for lookalikes; no known link checks it";
+  } else {
+    findings.can_tell = false;
+    findings.rests_on =
+        links == 0 ? "no literal or known link shows what a match looks like"
+                   : "there are too few known links to hold some out, and no literals check them";
+  }
+}
+
+/// `links` are those that any threshold would give. Only those of `options.relations` count.
+Findings findings_of(std::span<const Candidate> links, const EstimateBasis& basis,
+                     const LinkOptions& options) {
+  /// Chosen on the evaluation sets.
+  constexpr double kOverconfidence = 3;
+  Findings findings{.tallies = {},
+                    .missed = basis.missed,
+                    .known = basis.known,
+                    .overconfidence = kOverconfidence};
+  for (const Relation relation : options.relations)
+    findings.validations[data::index_of(relation)] = basis.validations[data::index_of(relation)];
+  const data::RelationSet wanted(options.relations);
+  for (const auto& [link, probability, score] : links) {
+    if (wanted.contains(link.relation))
+      findings.tallies.push_back(
+          {probability, 1, link.relation == Relation::same_as, link.relation});
+  }
+  if (basis.seeds != nullptr) findings.allowance = lookalikes_left(*basis.seeds, links);
+  say_what_checks_the_links(basis, links_reaching(findings.tallies, options.threshold), findings);
+  return findings;
+}
+
 }  // namespace
 
 std::vector<Candidate> best_of_each_pair(const Problem& problem,
@@ -147,7 +204,7 @@ std::vector<RankedCandidate> rank_candidates(const Problem& problem,
   for (Item item = 0; item < problem.targets; ++item) {
     const auto list = lists.row(item);
     std::ranges::stable_sort(list, std::greater(), [&](std::uint32_t i) {
-      // Below this, a probability says more about the other candidates than about the pair.
+      // Very low probabilities mostly reflect the rivals, so such candidates are ranked by score.
       const float probability =
           candidates[i].probability < kLeastProbability ? 0 : candidates[i].probability;
       return std::tuple(bool{is_chosen[i]}, probability, candidates[i].score);
@@ -221,7 +278,7 @@ Prediction describe_choice(const Problem& problem, std::span<const Candidate> ca
           ? choice.all()
           : choose_links(candidates, problem, kLeastProbability).all();
   std::ranges::copy(implied_by_known(problem, basis.known), std::back_inserter(possible));
-  add_estimate(possible, basis, options, prediction);
+  prediction.estimate = estimate_quality(findings_of(possible, basis, options), options.threshold);
   return prediction;
 }
 

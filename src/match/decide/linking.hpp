@@ -1,16 +1,28 @@
 // The last stages: from weighed candidates to links with reasons, ranked lists and clusters.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
 #include "core/progress.hpp"
 #include "match/compare/evidence_set.hpp"
 #include "match/decide/choice.hpp"
-#include "match/decide/estimate.hpp"
 #include "match/decide/problem.hpp"
+#include "match/decide/validation.hpp"
+#include "match/prediction.hpp"
+#include "match/score/seeds.hpp"
 
 namespace sameish::matching {
+
+/// What the estimate of individuals or of terms can rest on. The first three are as in `Findings`.
+struct EstimateBasis {
+  std::array<const Validation*, kRelations.size()> validations{};
+  std::span<const data::Link> known;
+  double missed = 0;
+  const Seeds* seeds = nullptr;
+  bool of_terms = false;  ///< Whether the ontology matcher gave the probabilities.
+};
 
 /// The likeliest relation of each pair that has an asked end, sorted by pair.
 std::vector<Candidate> best_of_each_pair(const Problem& problem,

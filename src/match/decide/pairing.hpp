@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,13 @@ struct Candidate {
 inline constexpr float kLeastProbability = 0.02F;
 
 inline Pair ends_of(const data::Link& link) { return unordered_pair(link.from, link.to); }
+
+/// Of the sameAs of two items among sorted candidates; 0 if it is not there.
+inline float probability_among(std::span<const Candidate> sorted, Item a, Item b) {
+  const data::Link link = data::canonical({a, b, Relation::same_as});
+  const auto found = std::ranges::lower_bound(sorted, link, {}, &Candidate::link);
+  return found != sorted.end() && found->link == link ? found->probability : 0;
+}
 
 /// Which items may be paired, and how many partners each may have.
 class Pairing {
@@ -48,6 +56,8 @@ class Pairing {
   std::size_t slot(Item item, Pool pool) const {
     return item * has_duplicates.size() + pool % has_duplicates.size();
   }
+  /// The one that it has for the pool of `other`.
+  std::size_t slot_for(Item item, Item other) const { return slot(item, pools_[other]); }
   std::size_t slots() const { return pools_.size() * has_duplicates.size(); }
   std::size_t items() const { return pools_.size(); }
 

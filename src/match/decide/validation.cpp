@@ -2,17 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
-#include "core/linear_algebra.hpp"
 #include "core/random.hpp"
+#include "match/score/softmax_regression.hpp"
 
 namespace sameish::matching {
 namespace {
 
-std::array<double, 3> inputs_of(const Candidate& candidate) {
+std::array<float, 3> inputs_of(const Candidate& candidate) {
   const double probability = std::clamp(double{candidate.probability}, 1e-5, 1 - 1e-5);
-  return {std::log(probability / (1 - probability)),
-          std::clamp(double{candidate.score}, -12.0, 12.0), 1};
+  return {static_cast<float>(std::log(probability / (1 - probability))),
+          std::clamp(candidate.score, -12.0F, 12.0F), 1};
 }
 
 }  // namespace
@@ -38,40 +39,21 @@ double completeness_of(std::span<const CheckedLink> checked) {
 
 Calibration::Calibration(const Validation& validation) {
   /// Of the prior on each weight. Chosen on the evaluation sets.
-  constexpr std::array<double, 3> kPrecision{20, 100, 2};
-  const std::array<double, 3> prior = weights_;
-  for (int step = 0; step < 40; ++step) {
-    // Fisher scoring, where a true link is seen with the chance `completeness`.
-    Square information(3);
-    std::array<double, 3> gradient{};
-    for (const auto& [candidate, right, weight] : validation.checked) {
-      const std::array<double, 3> inputs = inputs_of(candidate);
-      const double truth = std::clamp(double{(*this)(candidate)}, 1e-6, 1 - 1e-6);
-      const double seen = validation.completeness * truth;
-      const double gain = weight * (1 - truth) / (1 - seen);
-      for (std::size_t i = 0; i < 3; ++i) {
-        gradient[i] += gain * ((right ? 1 : 0) - seen) * inputs[i];
-        for (std::size_t j = 0; j < 3; ++j)
-          information(i, j) += gain * seen * (1 - truth) * inputs[i] * inputs[j];
-      }
-    }
-    for (std::size_t i = 0; i < 3; ++i) {
-      gradient[i] -= kPrecision[i] * (weights_[i] - prior[i]);
-      information(i, i) += kPrecision[i];
-    }
-    const Square inverse = spectrum_of(information).map([](double value) { return 1 / value; });
-    for (std::size_t i = 0; i < 3; ++i) {
-      double change = 0;
-      for (std::size_t j = 0; j < 3; ++j) change += inverse(i, j) * gradient[j];
-      weights_[i] += std::clamp(change / 2, -0.2, 0.2);
-    }
+  constexpr std::array kDeviations{0.224, 0.1, 0.707};
+  Questions links;
+  for (const auto& [candidate, right, weight, is_sampled] : validation.checked) {
+    const std::array<float, 3> inputs = inputs_of(candidate);
+    const std::size_t option = links.offsets.size();
+    links.add_option(inputs, inputs[0]);
+    links.questions.push_back(
+        {option + 1, right ? option : Questions::kUnlabelled, weight, 1 - validation.completeness});
   }
+  std::ranges::transform(weights_, fit_softmax(links, kDeviations), weights_.begin(), std::plus());
 }
 
 float Calibration::operator()(const Candidate& candidate) const {
-  const std::array<double, 3> inputs = inputs_of(candidate);
-  double logit = 0;
-  for (std::size_t i = 0; i < 3; ++i) logit += weights_[i] * inputs[i];
+  const std::array<float, 3> inputs = inputs_of(candidate);
+  const double logit = std::inner_product(weights_.begin(), weights_.end(), inputs.begin(), 0.0);
   return static_cast<float>(1 / (1 + std::exp(-logit)));
 }
 

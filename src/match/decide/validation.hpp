@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -16,6 +17,13 @@ struct CheckedLink {
   Candidate candidate;
   bool right;
   float weight;  ///< How many such links it stands for, since wrong ones are seen at another rate.
+  bool is_sampled = false;  ///< Whether it is a wrong link of a kind that only a sample shows.
+};
+
+/// How many of the run's links the sampled ones stand for.
+struct Sampling {
+  double per_weight = 1;
+  double per_link = 0;  ///< For a usual one, which says what it means to have seen none.
 };
 
 struct Validation {
@@ -25,7 +33,7 @@ struct Validation {
   /// By relation: the summed weight that the links held out would have if all were found.
   std::array<double, kRelations.size()> weights{};
   double units = 0;  ///< The effective number of independent groups or nodes that were held out.
-  bool has_decoys = false;
+  std::optional<Sampling> sampling;  ///< Only if there were decoys.
   /// The share of true links, among those that could be known, that are.
   double completeness = 1;
 };

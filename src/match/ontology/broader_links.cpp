@@ -36,22 +36,22 @@ class Deriver {
   Deriver(const Task& task, const Problem& problem)
       : task_(task),
         problem_(problem),
-        items_(task.graph.names.size(), kNone),
-        has_partner_(problem.pairing.slots()) {
-    for (Item item = 0; item < problem.targets; ++item) items_[task.targets[item]] = item;
-  }
+        items_(places_among(task.targets, task.graph.names.size())),
+        has_partner_(problem.pairing.slots()) {}
 
   void add_from_hierarchies(std::span<const Match> matches) {
     const Terms& terms = *task_.terms;
     for (const auto& [a, b, probability] : matches) {
-      has_partner_[slot(a, b)] = has_partner_[slot(b, a)] = true;
+      has_partner_[problem_.pairing.slot_for(a, b)] =
+          has_partner_[problem_.pairing.slot_for(b, a)] = true;
     }
     for (const Match& match : matches) {
       for (const std::array partners :
            {std::array{match.a, match.b}, std::array{match.b, match.a}}) {
         const auto [own, other] = partners;
         const auto pattern = [&](data::NodeId node, Pattern if_alone) {
-          return items_[node] != kNone && has_partner_[slot(items_[node], partners[1])]
+          return items_[node] != kNone &&
+                         has_partner_[problem_.pairing.slot_for(items_[node], partners[1])]
                      ? between_partners
                      : if_alone;
         };
@@ -113,10 +113,6 @@ class Deriver {
   std::vector<Derivation> derivations;
 
  private:
-  std::size_t slot(Item item, Item other) const {
-    return problem_.pairing.slot(item, problem_.pairing.pool_of(other));
-  }
-
   bool add(Item narrow, Item broad, Pattern pattern, float premise, std::array<Item, 2> partners) {
     if (narrow == kNone || broad == kNone || problem_.same[narrow] == problem_.same[broad])
       return false;

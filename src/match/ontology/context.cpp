@@ -24,11 +24,6 @@ void climb(std::initializer_list<const SparseRows<data::NodeId>*> steps, std::si
   }
 }
 
-float nearness_in(std::span<const SparseEntry> nearby, data::NodeId node) {
-  const auto found = std::ranges::lower_bound(nearby, node, {}, &SparseEntry::column);
-  return found != nearby.end() && found->column == node ? found->value : 0;
-}
-
 }  // namespace
 
 Context::Context(const Terms& terms, std::span<const data::NodeId> targets)
@@ -73,7 +68,7 @@ Support Context::best_match(Nearby first, Nearby second) const {
   for (const auto& [node, nearness] : first) {
     if (nearness <= best.strength) continue;
     for (const auto& [partner, probability] : partners_.row(node)) {
-      const float strength = probability * nearness * nearness_in(second, partner);
+      const float strength = probability * nearness * value_at(second, partner);
       if (strength > best.strength) best = {strength, {node, partner}};
     }
   }
@@ -86,7 +81,7 @@ Support Context::share_matched(Nearby first, Nearby second) const {
   float matched = 0;
   for (const auto& [node, nearness] : first) {
     for (const auto& [partner, probability] : partners_.row(node))
-      matched += probability * nearness_in(second, partner);
+      matched += probability * value_at(second, partner);
   }
   support.strength =
       std::min(1.0F, 2 * matched / static_cast<float>(first.size() + second.size() + 1));
@@ -98,7 +93,7 @@ float Context::matched_elsewhere(Nearby first, Nearby second) const {
   float outside = 0;
   for (const auto& [node, nearness] : first) {
     for (const auto& [partner, probability] : partners_.row(node).subspan(1)) {
-      if (nearness_in(second, partner) == 0) outside = std::max(outside, probability * nearness);
+      if (value_at(second, partner) == 0) outside = std::max(outside, probability * nearness);
     }
   }
   return outside;

@@ -1,8 +1,5 @@
 #include "match/ontology/lexicon.hpp"
 
-#include <unicode/uchar.h>
-#include <unicode/utf8.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -71,26 +68,8 @@ void keep_english_content(std::vector<std::string>& words) {
   std::rotate(words.begin(), tail, words.end());
 }
 
-/// Each ideograph counts as a word.
-std::vector<std::string> plain_words(const std::string& plain) {
-  const std::u32string letters = text::letters_of(plain);
-  std::vector<std::string> words;
-  bool is_open = false;
-  std::size_t at = 0;
-  for (const char byte : plain) {
-    if (!U8_IS_TRAIL(byte)) {
-      const auto letter = static_cast<UChar32>(letters[at++]);
-      const bool alone = letter > 0x7f && u_hasBinaryProperty(letter, UCHAR_IDEOGRAPHIC) != 0;
-      if (letter != ' ' && (alone || !is_open)) words.emplace_back();
-      is_open = letter != ' ' && !alone;
-    }
-    if (byte != ' ') words.back() += byte;
-  }
-  return words;
-}
-
 std::vector<std::string> content_words(const std::string& plain, std::string_view language) {
-  std::vector<std::string> words = plain_words(plain);
+  std::vector<std::string> words = text::split_words(plain);
   if (language.empty() || ascii_lower(language) == "en") keep_english_content(words);
   return words;
 }
@@ -136,9 +115,7 @@ std::vector<std::uint32_t> designator_keys(std::string_view designators) {
 
 std::vector<bool> find_genera(const Lexicon& lexicon, const Terms& terms,
                               std::span<const data::NodeId> targets) {
-  std::vector<std::uint32_t> target_of(terms.children.rows(), kNone);
-  for (std::uint32_t target = 0; target < targets.size(); ++target)
-    target_of[targets[target]] = target;
+  const auto target_of = places_among(targets, terms.children.rows());
   std::vector<bool> is_genus(lexicon.words.rows());
   for (std::uint32_t place = 0; place < is_genus.size(); ++place) {
     const auto children = terms.children.row(targets[lexicon.entries.entries[place].target]);

@@ -74,7 +74,7 @@ class WordAlignment {
           is_acronym = is_acronym && j - begin < word.size() && word[j - begin] == part.front();
           if (!is_compound && !is_acronym) break;
           if (is_compound) rest.remove_prefix(part.size());
-          // The part has lost its plural.
+          // Words are in the singular here, but a compound may keep a part's plural.
           if (is_compound && j + 1 < long_side.words.size() && rest.starts_with('s') &&
               !rest.starts_with(spelling(long_side.words[j + 1])))
             rest.remove_prefix(1);
@@ -122,7 +122,7 @@ NameComparison with_its_names_described(const Lexicon& lexicon, NameComparison n
   names.in_two_languages = !a.language.may_be(b.language);
   names.fewest_words = std::min(lexicon.words.row(first).size(), lexicon.words.row(second).size());
   names.fewest_letters = std::min(a.name->text.size(), b.name->text.size());
-  // A synonym without the number may be that of the whole series.
+  // A synonym with no number may be shared by all numbered subtypes, so then the labels decide.
   const bool by_labels =
       lexicon.designators.row(first).empty() && lexicon.designators.row(second).empty();
   names.other_subtypes = by_labels ? lexicon.designate_others(lexicon.places_of(a.target).first,
@@ -140,8 +140,8 @@ float spelling_likeness(std::string_view a, std::string_view b) {
   if (a.size() < kShortestStem || text::is_digit(a.front()) || text::is_digit(b.front())) return 0;
   const auto stem = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
   const auto length = static_cast<float>(b.size());
-  // An ending changes a word's role in the phrase, and a letter inside it its spelling. Another
-  // start, as in "abduct" and "adduct" or "intra" and "extra", is another word.
+  // Words that differ at the end are inflections, and in the middle misspellings. Those that
+  // differ at the start, as "abduct" and "adduct" do, are different words.
   const bool share_a_stem = stem >= kShortestStem && 3 * stem >= 2 * a.size();
   const float by_stem = share_a_stem ? static_cast<float>(stem) / length : 0;
   if (4 * (b.size() - a.size()) > b.size()) return by_stem;

@@ -12,9 +12,7 @@ SparseMatrix shared_instances(const Task& task) {
   /// Two more instances that are not shared, as in Laplace's rule, so that one or two prove little.
   constexpr float kUnseen = 2;
   const std::size_t nodes = task.graph.names.size();
-  std::vector<std::uint32_t> target_of(nodes, kNone);
-  for (std::uint32_t target = 0; target < task.targets.size(); ++target)
-    target_of[task.targets[target]] = target;
+  const auto target_of = places_among(task.targets, nodes);
   DisjointSets things(nodes);
   for (const Pair pair : data::pairs_of(task.edges, data::term::same_as))
     things.join(first_of(pair), second_of(pair));

@@ -40,7 +40,8 @@ std::vector<float> usual_cosines(std::size_t targets, std::span<const Pair> pair
   return usual;
 }
 
-/// Live terms compete first. A deprecated one gets only a term that no live one is even near.
+/// Live terms compete first. A deprecated one gets only a partner that no live one is likely to
+/// get.
 void compete(const Task& task, const Terms& terms, const Problem& problem, PriorBounds prior,
              std::vector<Candidate>& candidates) {
   const Pairing& pairing = problem.pairing;
@@ -55,8 +56,7 @@ void compete(const Task& task, const Terms& terms, const Problem& problem, Prior
   for (std::vector<Candidate>& turn : turns)
     assign_probabilities(pairing, taken, problem.asked, turn, prior);
   const auto slots_of = [&](const data::Link& link) {
-    return std::array{pairing.slot(link.from, pairing.pool_of(link.to)),
-                      pairing.slot(link.to, pairing.pool_of(link.from))};
+    return std::array{pairing.slot_for(link.from, link.to), pairing.slot_for(link.to, link.from)};
   };
   std::vector<float> free(pairing.slots(), 1);
   for (const Candidate& live : turns[0]) {

@@ -66,9 +66,7 @@ TermComparison TermEvidence::compare_terms(Item a, Item b) const {
       .across_languages = !lexicon_.share_a_language(a, b),
       .definitions = search::overlap_of(definitions_.row(a), definitions_.row(b)).product,
       .meaning = task_.meanings ? task_.meanings->nearest(a, b) : Meanings::Nearest()};
-  for (const auto& [other, share] : instances_.row(std::min(a, b))) {
-    if (other == std::max(a, b)) result.instances = share;
-  }
+  result.instances = value_at(instances_.row(std::min(a, b)), std::max(a, b));
   const auto [first, second] = result.names.entries;
   result.genus_and_species =
       first != kNone && second != kNone &&

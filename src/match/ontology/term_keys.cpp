@@ -11,8 +11,7 @@ namespace {
 /// By target: sorted pairs of a field and a value. Predicates with one local name are one field.
 std::vector<std::vector<Pair>> values_of(const Task& task,
                                          std::span<const data::NodeId> predicates) {
-  std::vector<Item> items(task.graph.names.size(), kNone);
-  for (Item item = 0; item < task.targets.size(); ++item) items[task.targets[item]] = item;
+  const auto items = places_among(task.targets, task.graph.names.size());
   data::NameTable texts;
   std::vector<std::vector<Pair>> values(task.targets.size());
   for (const auto& [node, predicate, literal] : task.graph.attributes) {

@@ -93,7 +93,7 @@ class TermMatcher {
     });
   }
 
-  /// Known links can teach only beside what would have been found without them.
+  /// Placing trains on known links, whose features must be computed as if they were unknown.
   std::vector<Candidate> align_blindly() {
     Problem blind = problem_;
     blind.same = indices_below(blind.same.size());
@@ -139,8 +139,8 @@ class TermMatcher {
       for (const Candidate& best : placing.best_places) basis_.missed += 1 - best.probability;
     }
     std::erase_if(candidates_, [&](const Candidate& one) {
-      // Unless they are named, further places have to be learned, and patterns only help to find
-      // the best.
+      // With a reference, a term gets more than its best place only for relations that the user
+      // names, or that known links teach.
       const bool is_unasked = task_.reference && !names_relations() &&
                               one.link.relation != Relation::same_as &&
                               (count_links(task_.links, one.link.relation) < kFewestOfARelation ||

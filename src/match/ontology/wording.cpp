@@ -58,9 +58,6 @@ class WordingLearner {
 
  private:
   Item target_of(std::uint32_t entry) const { return lexicon_.entries.entries[entry].target; }
-  std::size_t slot(Item item, Item other) const {
-    return pairing_.slot(item, pairing_.pool_of(other));
-  }
 
   /// None for two terms that have an equal name.
   std::set<Rewording> rewordings_between(Item a, Item b) {
@@ -79,7 +76,7 @@ class WordingLearner {
           found.insert({{pairing_.pool_of(a), pairing_.pool_of(b)}, words});
       }
     }
-    is_reworded_[slot(a, b)] = is_reworded_[slot(b, a)] = true;
+    is_reworded_[pairing_.slot_for(a, b)] = is_reworded_[pairing_.slot_for(b, a)] = true;
     return found;
   }
 
@@ -110,8 +107,8 @@ class WordingLearner {
     });
     // A term with an equal name elsewhere is no counterexample, since that name would win.
     const auto wrong = std::ranges::count_if(pairs, [&](Pair pair) {
-      return is_reworded_[slot(first_of(pair), second_of(pair))] ||
-             is_reworded_[slot(second_of(pair), first_of(pair))];
+      return is_reworded_[pairing_.slot_for(first_of(pair), second_of(pair))] ||
+             is_reworded_[pairing_.slot_for(second_of(pair), first_of(pair))];
     });
     // The first link only suggested the rewording. Half a link each way is Jeffreys's prior.
     const float own =

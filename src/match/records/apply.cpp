@@ -5,13 +5,14 @@
 
 #include "core/parallel.hpp"
 #include "data/link_limit.hpp"
-#include "match/records/estimate.hpp"
+#include "match/records/findings.hpp"
 #include "match/records/matcher.hpp"
 #include "match/records/review.hpp"
 
 namespace sameish::matching::records {
 namespace {
 
+/// Whether the two differ in an identifying field or lack it, as lookalikes do.
 bool is_doubtful(const PairScorer& scorer, const Merge& merge) {
   const Prepared& prepared = scorer.prepared();
   if (constraint_on(scorer.constraints(), prepared.values, merge.a, merge.b) ==
@@ -39,9 +40,6 @@ class Linker {
         options_(options),
         asked_(prepared_.values.size(), options.only.empty()) {
     for (const std::uint32_t place : options.only) asked_[prepared_.values.numbers[place]] = true;
-    if (!asked_.empty())
-      findings_.share_asked = static_cast<double>(std::ranges::count(asked_, true)) /
-                              static_cast<double>(asked_.size());
   }
 
   Linkage run(const OnProgress& progress) && {
@@ -56,9 +54,7 @@ class Linker {
                  });
     findings_.tallies.insert(findings_.tallies.end(), unmade.begin(), unmade.end());
     progress(2, 4);
-    side_by_side(
-        [&] { review(); },
-        [&] { result_.estimate = estimate_scores(scorer_, findings_, options_.threshold); });
+    side_by_side([&] { review(); }, [&] { estimate(); });
     progress(3, 4);
     for (const Block& block : prepared_.blocks) result_.candidates += block.candidates;
     if (options_.top > 0) rank_candidates();
@@ -67,14 +63,19 @@ class Linker {
   }
 
  private:
-  using Tally = decltype(Findings::tallies)::value_type;
-
   std::span<const Merge> made() const { return merges_from(merges_, options_.threshold); }
 
   void review() {
     if (!options_.reviews_links && !result_.links.empty()) return;
     result_.review =
         choose_review(scorer_, made(), result_.links, asked_, options_.review, options_.seed);
+  }
+
+  void estimate() {
+    const double share_asked = static_cast<double>(std::ranges::count(asked_, true)) /
+                               std::max(1.0, static_cast<double>(asked_.size()));
+    result_.estimate =
+        estimate_links(scorer_, std::move(findings_), surest_, share_asked, options_.threshold);
   }
 
   template <class Visit>
@@ -141,7 +142,7 @@ class Linker {
     std::vector<double> doubts(prepared_.values.size());
     for (std::size_t at = 0; at < links.size(); ++at) {
       doubts[result_.clusters[links[at].a]] += 1 - alone[at];
-      findings_.tallies.push_back({links[at].probability, 1, doubtful[at] ? 1.0F : 0.0F});
+      findings_.tallies.push_back({links[at].probability, 1, doubtful[at]});
     }
     for (std::size_t cluster = 0; cluster < sizes.size() && sizes[cluster] > 0; ++cluster) {
       result_.coherence.push_back(
@@ -154,26 +155,26 @@ class Linker {
   /// Returns the tallies of the merges below the threshold.
   std::vector<Tally> tally_the_rest() {
     std::vector<Tally> unmade;
-    std::vector<float>& surest = findings_.surest;
-    surest.resize(prepared_.values.size());
+    surest_.resize(prepared_.values.size());
     for (const Pair pair : scorer_.constraints().known)
-      surest[first_of(pair)] = surest[second_of(pair)] = 1;
+      surest_[first_of(pair)] = surest_[second_of(pair)] = 1;
     const Labels widest =
         replay(scorer_.constraints(), merges_, [&](const Merge& merge, Members a, Members b) {
           for (const std::uint32_t end : {merge.a, merge.b})
-            surest[end] = std::max(surest[end], merge.probability);
+            surest_[end] = std::max(surest_[end], merge.probability);
           if (merge.probability >= options_.threshold) return;
           const auto others = [&](Members side) {
             return static_cast<double>(
                 std::ranges::count_if(side, [&](auto one) { return !asked_[one]; }));
           };
           unmade.push_back({merge.probability,
-                            static_cast<double>(a.size() * b.size()) - others(a) * others(b), 1});
+                            static_cast<double>(a.size() * b.size()) - others(a) * others(b),
+                            true});
         });
     for_each_candidate([&](Pair pair, float probability, float /*log_odds*/) {
       if (probability > 0 && widest[first_of(pair)] != widest[second_of(pair)] &&
           (asked_[first_of(pair)] || asked_[second_of(pair)]))
-        findings_.beyond += std::min(probability, 0.5F);
+        findings_.missed += std::min(probability, 0.5F);
     });
     return unmade;
   }
@@ -186,7 +187,7 @@ class Linker {
         rival[end] = std::max(rival[end], probability);
     });
     for (std::size_t record = 0; record < rival.size(); ++record) {
-      const float surest = findings_.surest[record];
+      const float surest = surest_[record];
       result_.confidence.push_back(surest > 0 && surest >= options_.threshold ? surest
                                                                               : 1 - rival[record]);
     }
@@ -243,6 +244,8 @@ class Linker {
   std::vector<bool> asked_;
   std::vector<Merge> merges_;
   Findings findings_;
+  std::vector<float>
+      surest_;  ///< Of each record: the probability of its surest link, known or new.
   Linkage result_;
 };
 

@@ -22,16 +22,19 @@ constexpr double kDoubtedRejections = 4;
 /// The share of their usual leeway that the slopes of the contexts have under answers alone.
 constexpr double kSlopesOfAnswers = 0.4;
 
-/// A pair below this is all but surely no match, so it shows nothing that no link is known for it.
+/// Below these log-odds a pair is almost surely no match, so the lack of a known link teaches
+/// nothing.
 constexpr float kLeastUnlabelled = -5;
 /// Of the strong pairs that leave a known group, most are the model's errors. This share is the
 /// group's missing links.
 constexpr double kMissingAmongLeaving = 0.3;
-/// The pairs of a large group repeat each other, so each counts by this power of its size less.
+/// The pairs of a large group are correlated, so each one's weight is divided by the group's size
+/// to this power.
 constexpr double kRepetition = 0.75;
 /// As `Questions::past_learning`: a known link that is much less probable is taken for an alias.
 constexpr double kPastLearning = 0.01;
-/// With more repeats, a record's second candidate is too often a partner for them to be a choice.
+/// With more duplicates than this, a record often has several partners, so its pairs are learned
+/// one by one and not as a choice of one.
 constexpr double kMostRepeatsOfChoice = 0.1;
 
 class QuestionWriter {
@@ -89,7 +92,8 @@ class QuestionWriter {
     return lesson_.options() - 1;
   }
 
-  /// Yes or no, for pairs that were put to someone. Known links with no rejection were not.
+  /// The answers of a review, each as yes or no. Known links with no rejection are taken for no
+  /// review.
   void add_answers() {
     const std::vector<std::uint32_t> copies = group_sizes();
     for (const bool same : {true, false}) {

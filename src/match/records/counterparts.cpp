@@ -140,7 +140,7 @@ class Sample {
     std::map<Pair, Means> means;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
       const auto first = cells_of(first_of(pairs[i]));
-      // The partner of the next pair is a stranger.
+      // The partner of the next pair serves as a non-match.
       for (std::size_t shift = 0; shift < std::min<std::size_t>(2, pairs.size()); ++shift) {
         for (const ReadCell& b : cells_of(second_of(pairs[(i + shift) % pairs.size()]))) {
           for (const ReadCell& a : first) {

@@ -49,8 +49,7 @@ std::vector<double> find_discounts(const Prepared& prepared, const Block& block,
   std::vector<Feature> kept = indices_below(features);
   std::ranges::stable_sort(kept, {}, [&](Feature feature) { return -counts[feature]; });
   kept.resize(std::min(features, kMostFeatures));
-  std::vector<std::uint32_t> place_of(features, kNone);
-  for (std::uint32_t place = 0; place < kept.size(); ++place) place_of[kept[place]] = place;
+  const auto place_of = places_among(kept, features);
   std::vector<Moments> moments(kept.size() * kept.size());
   for (const std::size_t pair : unrelated) {
     for (const Comparison first : block.pattern(pair)) {

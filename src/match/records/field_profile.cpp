@@ -22,7 +22,8 @@ constexpr double kMostSharersOfRarestWord = 5;
 constexpr std::size_t kFewNames = 50;
 /// Initials, states and sizes are no longer than this, in bytes.
 constexpr double kAbbreviation = 3;
-/// A field that far fewer records have than the best name, such as a middle name, anchors nothing.
+/// A field that far fewer records have than the best name, such as a middle name, is not
+/// identifying.
 constexpr double kLeastRelativeFill = 0.3;
 /// For each record. With more, equal records say little more than chance does.
 constexpr double kMostEqualsByChance = 0.05;

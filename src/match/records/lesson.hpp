@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "match/records/pair_scorer.hpp"
-#include "match/records/softmax_regression.hpp"
+#include "match/score/softmax_regression.hpp"
 
 namespace sameish::matching::records {
 

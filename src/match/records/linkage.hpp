@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "core/labels.hpp"
+#include "match/decide/estimate.hpp"
+#include "sameish/match.hpp"
 
 namespace sameish::matching::records {
 
@@ -26,42 +28,6 @@ struct RecordLink {
   bool implied = false;
 };
 
-struct RankedRecord {
-  std::uint32_t record = 0;
-  std::uint32_t candidate = 0;
-  float probability = 0;
-};
-
-/// A point estimate, with the range that the truth is likely to lie in.
-struct Range {
-  double value = 0;
-  double low = 0;
-  double high = 1;
-};
-
-/// What the new links of at least this probability are expected to score.
-struct ExpectedScore {
-  double threshold = 0;
-  std::size_t links = 0;
-  Range precision;
-  Range recall;
-};
-
-struct Estimate {
-  enum class Basis : std::uint8_t {
-    decoys,    ///< The probabilities, checked against pairs that are known or taken to be wrong.
-    hold_out,  ///< Known links that the model did not see.
-  };
-  std::vector<ExpectedScore> scores;  ///< By rising threshold, the run's own among them.
-  Basis basis = Basis::decoys;
-  /// If not, show `rests_on` and no number. The point estimates are still the best there are.
-  bool can_tell = false;
-  /// What it rests on, or why the data cannot tell: a clause in lower case, with no full stop.
-  std::string rests_on;
-  std::size_t held_out_links = 0;
-  double candidate_recall = 0;  ///< The share of those that were among the candidates.
-};
-
 struct ReviewPair {
   std::uint32_t a = 0;
   std::uint32_t b = 0;
@@ -77,10 +43,10 @@ struct Linkage {
   std::vector<float> confidence;  ///< Of each record: that it belongs where it is, or alone.
   /// Of each cluster: the mean probability of its pairs, each judged alone. 1 for a single record.
   std::vector<float> coherence;
-  std::vector<RankedRecord> top;   ///< By record, the best first.
-  std::vector<ReviewPair> review;  ///< Those whose answers would teach most come first.
-  std::size_t candidates = 0;      ///< How many pairs were weighed.
-  Estimate estimate;
+  std::vector<RankedCandidate> top;  ///< By record, the best first.
+  std::vector<ReviewPair> review;    ///< Those whose answers would teach most come first.
+  std::size_t candidates = 0;        ///< How many pairs were weighed.
+  QualityEstimate estimate;
 };
 
 /// How a pair compares in one field, and what that adds to its match weight.

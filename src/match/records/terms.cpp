@@ -16,27 +16,13 @@ constexpr std::size_t kMostTerms = 160;
 /// What long text weighs in a whole record, beside 1 for the rest: it describes, and does not name.
 constexpr float kProseWeight = 0.4F;
 
-void scale_to_unit(std::span<SparseEntry> row) {
-  float squares = 0;
-  for (const SparseEntry& term : row) squares += term.value * term.value;
-  const float length = std::sqrt(squares);
-  for (SparseEntry& term : row) term.value /= length;
-}
-
 /// `row` starts empty.
 template <class Weight>
 void weigh_terms(std::span<const std::uint32_t> terms, const Weight& weight,
                  std::vector<SparseEntry>& row) {
   row.resize(terms.size());
   for (std::size_t at = 0; at < terms.size(); ++at) row[at] = {terms[at], weight(terms[at])};
-  if (row.size() > kMostTerms) {
-    std::ranges::nth_element(row, row.begin() + kMostTerms, {}, [](const SparseEntry& term) {
-      return std::pair(-term.value, term.column);
-    });
-    row.resize(kMostTerms);
-    std::ranges::sort(row, {}, &SparseEntry::column);
-  }
-  scale_to_unit(row);
+  search::keep_heaviest(row, kMostTerms);
 }
 
 /// N-grams or words.
@@ -139,7 +125,7 @@ void weigh_record_grams(const Values& values, std::size_t record, const Weight& 
     }
   }
   std::ranges::inplace_merge(row, row.begin() + own, {}, &SparseEntry::column);
-  scale_to_unit(row);
+  search::keep_heaviest(row, row.size());
 }
 
 /// For the values that are new.

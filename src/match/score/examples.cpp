@@ -46,8 +46,7 @@ SparseRows<Pair> lists_of_pairs(const Problem& problem, std::span<const Match> e
 }
 
 bool is_among(std::span<const Match> sorted, const Match& match) {
-  return std::ranges::binary_search(sorted, make_pair_key(match.a, match.b), {},
-                                    [](const Match& one) { return make_pair_key(one.a, one.b); });
+  return std::ranges::binary_search(sorted, match.ends(), {}, &Match::ends);
 }
 
 /// Across languages, the seeds are the few pairs whose names are spelt alike. The ranker would
@@ -85,8 +84,8 @@ std::vector<Match> matches_within(const Labels& same) {
 SparseRows<std::uint32_t> pairs_by_slot(const Pairing& pairing, std::span<const Pair> pairs) {
   return group_by_row<std::uint32_t>(pairing.slots(), [&](auto add) {
     for (std::uint32_t i = 0; i < pairs.size(); ++i) {
-      add(pairing.slot(first_of(pairs[i]), pairing.pool_of(second_of(pairs[i]))), i);
-      add(pairing.slot(second_of(pairs[i]), pairing.pool_of(first_of(pairs[i]))), i);
+      add(pairing.slot_for(first_of(pairs[i]), second_of(pairs[i])), i);
+      add(pairing.slot_for(second_of(pairs[i]), first_of(pairs[i])), i);
     }
   });
 }

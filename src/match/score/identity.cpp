@@ -1,6 +1,7 @@
 #include "match/score/identity.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "match/decide/held_out_groups.hpp"
 #include "match/decide/hold_out.hpp"
@@ -34,14 +35,10 @@ bool grows_from_shared_names(const Problem& problem) {
 /// link that is still to be found. Where there are enough, a quarter are therefore hidden from the
 /// evidence, and returned as the ranker's examples. The limits were chosen on the evaluation sets.
 std::vector<Match> hide_examples(Problem& problem, Random random) {
-  constexpr std::size_t kFewestGroups = 1000;
-  constexpr HoldOutSize kSize{.one_in = 4, .most = 3000};
-  const Labels before = problem.same;
-  const SparseRows<Item> groups = groups_of_several(before);
-  if (!problem.asks_all || groups.rows() < kFewestGroups ||
-      std::ranges::count(problem.pairing.has_duplicates, true) > 0)
-    return {};
-  problem.same = broken_up(before, hold_out(groups, kSize, random).held);
+  if (!problem.asks_all || std::ranges::count(problem.pairing.has_duplicates, true) > 0) return {};
+  const HiddenGroups groups(problem.same, {.one_in = 4, .least = 250, .most = 3000}, random);
+  if (groups.nodes.empty()) return {};
+  const Labels before = std::exchange(problem.same, groups.remaining);
   // A ranker that trains on hidden links already gives lower odds for partners that are hard to
   // find. A prior below 1, estimated from the matches found, would count that twice.
   problem.least_prior = 1;
@@ -99,7 +96,7 @@ Identity learn_identity(const Problem& problem, const Seeds& seeds, const Eviden
     aligner.set_known(problem.same);
     if (identity.rounds > 0) identity.rounds += aligner.run(effort.final_rounds, progress);
   }
-  // The evidence has still to give the reasons.
+  // Even with no round, the evidence must learn the matches to give their reasons.
   if (identity.rounds == 0) evidence.learn(aligner.beliefs());
   if (const std::optional<Ranker>& ranker = aligner.ranker())
     identity.model = {evidence.feature_names(), *ranker, calibration,

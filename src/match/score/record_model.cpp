@@ -37,20 +37,14 @@ void add_explained(const records::Scorer& scorer, std::span<const records::Recor
 }
 
 /// `certain` links follow from known ones, and are written beside the model's.
-void add_record_estimate(const records::Estimate& estimate, std::size_t certain,
-                         Prediction& prediction) {
-  for (const auto& [threshold, links, precision, recall] : estimate.scores) {
-    const double share =
-        certain == 0 ? 1 : static_cast<double>(links) / static_cast<double>(links + certain);
-    const auto of_all = [&](double own) { return 1 - share * (1 - own); };
-    prediction.expected.push_back({threshold, of_all(precision.value), recall.value});
-    prediction.estimate.ranges.push_back(
-        {of_all(precision.low), of_all(precision.high), recall.low, recall.high});
+QualityEstimate with_certain_links(QualityEstimate estimate, std::size_t certain) {
+  if (certain == 0) return estimate;
+  for (auto& [threshold, links, precision, recall] : estimate.scores) {
+    const double share = links / (links + static_cast<double>(certain));
+    for (double* figure : {&precision.value, &precision.low, &precision.high})
+      *figure = 1 - share * (1 - *figure);
   }
-  prediction.estimate.can_tell = estimate.can_tell;
-  prediction.estimate.rests_on = estimate.rests_on;
-  prediction.held_out_links = estimate.held_out_links;
-  prediction.candidate_recall = estimate.candidate_recall;
+  return estimate;
 }
 
 /// The model's clusters, widened along the known links of other relations.
@@ -98,7 +92,7 @@ Prediction predict_records(const RecordModel& model, const Task& task, const Pro
                                                   progress);
   Prediction prediction;
   prediction.links = explain_links(problem, task.links, {}, {}, progress);
-  add_record_estimate(linkage.estimate, prediction.links.size(), prediction);
+  prediction.estimate = with_certain_links(linkage.estimate, prediction.links.size());
   if (options.wants_reasons) {
     add_explained(model.scorer, linkage.links, progress, prediction.links);
   } else {
@@ -107,8 +101,7 @@ Prediction predict_records(const RecordModel& model, const Task& task, const Pro
       prediction.links.push_back({a, b, Relation::same_as, probability, ""});
   }
   add_record_clusters(linkage, task, options, prediction);
-  for (const auto& [record, candidate, probability] : linkage.top)
-    prediction.candidates.push_back({record, candidate, probability});
+  prediction.candidates = linkage.top;
   for (const records::ReviewPair& pair : linkage.review)
     prediction.review.push_back(
         {pair.a, pair.b, pair.probability, model.scorer.reason(pair.a, pair.b), pair.random});

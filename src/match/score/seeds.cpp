@@ -124,18 +124,16 @@ Seeds find_seeds(const RecordModel& records, const MatchGraph& graph, Problem& p
   records::LinkOptions options;
   options.review = 0;
   const records::Linkage linkage = records::apply(records.scorer, options, progress);
-  const records::ExpectedScore& expected = *std::ranges::find(
-      linkage.estimate.scores, options.threshold, &records::ExpectedScore::threshold);
+  const ExpectedScore& expected = linkage.estimate.at(options.threshold);
   double doubt = 0;
   for (const records::RecordLink& link : linkage.links) {
     doubt += 1 - link.probability;
     if (expected.precision.value > 0.5 && are_peers(link.a, link.b))
       seeds.matches.push_back({link.a, link.b, link.probability});
   }
-  std::ranges::sort(seeds.matches, {},
-                    [](const Match& match) { return make_pair_key(match.a, match.b); });
+  std::ranges::sort(seeds.matches, {}, &Match::ends);
   const auto beyond_doubt = [&](double precision, double doubts) {
-    return std::max(0.0, (1 - precision) * static_cast<double>(expected.links) - doubts);
+    return std::max(0.0, (1 - precision) * expected.links - doubts);
   };
   seeds.lookalikes = beyond_doubt(expected.precision.value, doubt);
   seeds.most_lookalikes = beyond_doubt(expected.precision.low, doubt);

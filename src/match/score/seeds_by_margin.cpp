@@ -48,8 +48,8 @@ std::size_t add_seeds_by_margin(const Pairing& pairing, std::size_t targets, See
       const auto [a, b, relation] = link;
       if (b >= targets || pairing.pool_of(a) == pairing.pool_of(b) || is_seeded[a] || is_seeded[b])
         continue;
-      add(pairing.slot(a, pairing.pool_of(b)), {score, b});
-      add(pairing.slot(b, pairing.pool_of(a)), {score, a});
+      add(pairing.slot_for(a, b), {score, b});
+      add(pairing.slot_for(b, a), {score, a});
     }
   });
   std::map<Pair, std::vector<Margin>> margins;  // By the pools of the item and of its best.
@@ -64,12 +64,11 @@ std::size_t add_seeds_by_margin(const Pairing& pairing, std::size_t targets, See
   }
   std::vector<Match> added;
   for (auto& [pools, own] : margins) add_surest_margins(std::move(own), added);
-  const auto ends = [](const Match& match) { return make_pair_key(match.a, match.b); };
-  std::ranges::sort(added, {}, ends);
-  added.erase(std::ranges::unique(added, {}, ends).begin(), added.end());
+  std::ranges::sort(added, {}, &Match::ends);
+  added.erase(std::ranges::unique(added, {}, &Match::ends).begin(), added.end());
   for (std::vector<Match>* matches : {&seeds.matches, &seeds.examples}) {
     matches->insert(matches->end(), added.begin(), added.end());
-    std::ranges::sort(*matches, {}, ends);
+    std::ranges::sort(*matches, {}, &Match::ends);
   }
   return added.size();
 }

@@ -43,13 +43,9 @@ void add_seeds_by_name(const Task& task, const RecordModel* records, Problem& pr
     seeds.examples.push_back(seeds.matches.back());
   }
   for (std::vector<Match>* matches : {&seeds.matches, &seeds.examples})
-    std::ranges::sort(*matches, {},
-                      [](const Match& match) { return make_pair_key(match.a, match.b); });
+    std::ranges::sort(*matches, {}, &Match::ends);
   problem.by_literals = [by_records = problem.by_literals, added](Item a, Item b) {
-    const data::Link link{a, b, Relation::same_as};
-    const auto found = std::ranges::lower_bound(added, link, {}, &Candidate::link);
-    return std::max(found != added.end() && found->link == link ? found->probability : 0,
-                    by_records ? by_records(a, b) : 0);
+    return std::max(probability_among(added, a, b), by_records ? by_records(a, b) : 0);
   };
   std::ranges::copy(added, std::back_inserter(seeds.candidates));
   std::ranges::sort(seeds.candidates, {},

@@ -47,10 +47,10 @@ TEST(HeldOutGroups, SeeTheWrongLinksOfNodesThatHaveNoPartner) {
     if (item < 1000 && shown.same[item] != shown.same[item + 2000])
       candidates.push_back({{item, item + 2000, Relation::same_as}, 0, 15});
     if (item % 4 != 0) continue;
-    const Item stranger = item < 500 ? 1001 + item : item;
-    if (item < 500) candidates.push_back({{stranger, item + 2000, Relation::same_as}, 0, 6});
+    const Item lookalike = item < 500 ? 1001 + item : item;
+    if (item < 500) candidates.push_back({{lookalike, item + 2000, Relation::same_as}, 0, 6});
     if (item < 500 || item >= 1000)
-      candidates.push_back({{item, stranger + 2000, Relation::same_as}, 0, 6});
+      candidates.push_back({{item, lookalike + 2000, Relation::same_as}, 0, 6});
   }
   assign_probabilities(shown.pairing, taken_slots(shown.pairing, shown.same), shown.asked,
                        candidates);
@@ -61,6 +61,22 @@ TEST(HeldOutGroups, SeeTheWrongLinksOfNodesThatHaveNoPartner) {
     right += link.candidate.probability > 0.5F && link.right ? link.weight : 0;
   }
   EXPECT_NEAR(right / all, 500.0 / (500 + 250), 0.12);
+}
+
+TEST(HeldOutGroups, SeeFewerOfTheWrongLinksAmongDuplicates) {
+  TaskBuilder builder({2000, 2000});
+  for (Item item = 0; item < 500; ++item) builder.link(item, item + 2000);
+  const Task task = builder.build();
+  const auto links_per_sampled = [&](Duplicates duplicates) {
+    Problem shown = pose_problem(task, pools_of_targets(task), duplicates);
+    const Labels same = shown.same;
+    const HeldOutGroups held(same, 1000, Random(0));
+    shown.same = held.remaining();
+    return held.judge(shown, {}).sampling.value_or(Sampling()).per_link;
+  };
+  // Only a link to one of the known quarter of the nodes can be told to be wrong.
+  EXPECT_GT(links_per_sampled(Duplicates::no), 1);
+  EXPECT_GT(links_per_sampled(Duplicates::yes), 2 * links_per_sampled(Duplicates::no));
 }
 
 TEST(HeldOutGroups, BreakUpAFifthOfTheGroupsUnlessTheyAreFew) {

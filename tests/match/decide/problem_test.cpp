@@ -45,6 +45,19 @@ TEST(EstimateDuplicates, FollowsTheUserAndThenTheGroups) {
               ElementsAre(true));
 }
 
+TEST(HiddenGroups, LeaveOneDecoyOfEachUnlessTheyAreFew) {
+  Labels same;
+  for (std::uint32_t node = 0; node < 60; ++node) same.push_back(node / 3);
+  const HiddenGroups hidden(same, {.least = 4}, Random(0));
+  EXPECT_EQ(hidden.groups, 4);
+  EXPECT_EQ(members_by_label(hidden.remaining).rows(), 16 + 12);
+  std::vector<int> decoys(20);
+  for (const std::uint32_t node : hidden.nodes) decoys[same[node]] += hidden.is_decoy(node) ? 1 : 0;
+  EXPECT_EQ(std::ranges::count(decoys, 1), 4);
+  EXPECT_EQ(std::ranges::count(hidden.is_absent, true), 8);
+  EXPECT_EQ(HiddenGroups(same, {.least = 5}, Random(0)).remaining, same);
+}
+
 TEST(HoldOut, KeepsUnitsWholeAndWithinItsLimits) {
   SparseRows<std::uint32_t> twos;
   for (std::uint32_t unit = 0; unit < 50; ++unit) {

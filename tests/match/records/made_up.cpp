@@ -82,8 +82,6 @@ std::size_t Matched::right() const {
       linkage.links, [&](const RecordLink& link) { return things[link.a] == things[link.b]; }));
 }
 
-const ExpectedScore& Matched::expected() const {
-  return *std::ranges::find(linkage.estimate.scores, 0.5, &ExpectedScore::threshold);
-}
+const ExpectedScore& Matched::expected() const { return linkage.estimate.at(0.5); }
 
 }  // namespace sameish::matching::records

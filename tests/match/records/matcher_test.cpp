@@ -5,7 +5,6 @@
 
 #include "core/parallel.hpp"
 #include "match/records/made_up.hpp"
-#include "match/records/softmax_regression.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -159,7 +158,7 @@ TEST(RecordMatcher, ChecksItselfOnKnownLinksThatItHides) {
   for (std::uint32_t row = 0; row < 90; ++row)
     guidance.known.push_back(make_pair_key(row, 600 + row));
   const Matched run({people_with_copies(600, 300)}, guidance);
-  EXPECT_EQ(run.linkage.estimate.basis, Estimate::Basis::hold_out);
+  EXPECT_THAT(run.linkage.estimate.rests_on, testing::HasSubstr("did not see"));
   EXPECT_EQ(run.linkage.estimate.held_out_links, 30);
   EXPECT_EQ(run.right(), 210);
   EXPECT_GT(run.expected().precision.value, 0.95);
@@ -191,18 +190,6 @@ TEST(RecordMatcher, OffersBothSidesForReview) {
   EXPECT_GE(std::ranges::count(review, true, &ReviewPair::linked), 10);
   EXPECT_GE(std::ranges::count(review, false, &ReviewPair::linked), 10);
   EXPECT_GE(std::ranges::count(review, true, &ReviewPair::random), 1);
-}
-
-TEST(SoftmaxRegression, FindsTheOddsOfTheAnswers) {
-  Questions data;
-  for (std::size_t option = 0; option < 4; ++option) {
-    data.features.entries.push_back({0, 1});
-    data.features.end_row();
-    data.offsets.push_back(-1);
-    data.questions.push_back({option + 1, option == 0 ? 1 : option, 1000});
-  }
-  EXPECT_NEAR(fit_softmax(data, std::array{10.0})[0], 1 + std::log(3), 0.01);
-  EXPECT_NEAR(fit_softmax(data, std::array{1e-4})[0], 0, 0.01);
 }
 
 }  // namespace

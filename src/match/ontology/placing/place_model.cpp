@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "match/records/softmax_regression.hpp"
+#include "match/score/softmax_regression.hpp"
 
 namespace sameish::matching::ontology {
 namespace {
@@ -40,7 +40,6 @@ std::vector<float> inputs_of(const Proposal& proposal, bool sees_known) {
   for (const Standing& end : place.standings) {
     inputs.insert(inputs.end(), {end.share, kLog * std::log(end.share + 1e-6F),
                                  end.is_best ? 1.0F : 0.0F, std::log1p(end.other_claims)});
-    inputs.insert(inputs.end(), end.behind.begin(), end.behind.end());
   }
   inputs.insert(inputs.end(),
                 {place.texts.covered[0], place.texts.covered[1],
@@ -71,17 +70,6 @@ std::vector<float> relation_inputs(const Proposal& proposal, bool sees_known, fl
   return inputs;
 }
 
-void add_option(std::span<const float> inputs, std::size_t first_column, float offset,
-                records::Questions& questions) {
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    if (inputs[i] != 0)
-      questions.features.entries.push_back(
-          {static_cast<std::uint32_t>(first_column + i), inputs[i]});
-  }
-  questions.features.end_row();
-  questions.offsets.push_back(offset);
-}
-
 float correction(std::span<const double> weights, std::size_t block,
                  std::span<const float> inputs) {
   if (weights.empty()) return 0;
@@ -95,22 +83,22 @@ PlaceModel::PlaceModel(std::span<const PlacedTerm* const> examples, bool sees_kn
     : sees_known_(sees_known) {
   /// Added to every relation's log odds, which leaves none to the answer "no relation".
   constexpr float kHasARelation = 30;
-  records::Questions links;
+  Questions links;
   std::size_t width = 0;
   for (const PlacedTerm* term : examples) {
     for (std::size_t i = 0; i < term->proposals.size(); ++i) {
       if (term->answers[i] == PlacedTerm::kUnknown) continue;
       const std::vector<float> inputs = inputs_of(term->proposals[i], sees_known);
       width = inputs.size();
-      add_option(inputs, 0, link_offset(term->proposals[i]), links);
+      links.add_option(inputs, link_offset(term->proposals[i]));
       const std::size_t end = links.offsets.size();
       links.questions.push_back({end, term->answers[i] == PlacedTerm::kNoLink ? end : end - 1});
     }
   }
   if (width == 0) return;
-  whether_ = records::fit_softmax(links, std::vector(width, kDeviation));
+  whether_ = fit_softmax(links, std::vector(width, kDeviation));
 
-  records::Questions relations;
+  Questions relations;
   for (const PlacedTerm* term : examples) {
     const std::vector<float> chances = chances_of_links(term->proposals);
     for (std::size_t i = 0; i < chances.size(); ++i) {
@@ -120,13 +108,13 @@ PlaceModel::PlaceModel(std::span<const PlacedTerm* const> examples, bool sees_kn
       width = inputs.size();
       const std::size_t first = relations.offsets.size();
       for (std::size_t relation = 0; relation <= kNarrower; ++relation)
-        add_option(inputs, relation * width,
-                   kHasARelation + relation_offset(term->proposals[i], relation), relations);
+        relations.add_option(inputs, kHasARelation + relation_offset(term->proposals[i], relation),
+                             relation * width);
       relations.questions.push_back({relations.offsets.size(), first + term->answers[i]});
     }
   }
   if (!relations.questions.empty())
-    which_ = records::fit_softmax(relations, std::vector((kNarrower + 1) * width, kDeviation));
+    which_ = fit_softmax(relations, std::vector((kNarrower + 1) * width, kDeviation));
 }
 
 std::vector<float> PlaceModel::chances_of_links(std::span<const Proposal> proposals) const {

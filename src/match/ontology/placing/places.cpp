@@ -31,8 +31,8 @@ class PlaceFinder {
         partners_(group_by_row<Item>(pairing.slots(), [&](auto add) {
           for (const auto& [a, b, relation] : known) {
             if (!may_pair(a, b)) continue;
-            add(slot(a, b), b);
-            add(slot(b, a), a);
+            add(pairing_.slot_for(a, b), b);
+            add(pairing_.slot_for(b, a), a);
           }
         })) {}
 
@@ -65,11 +65,9 @@ class PlaceFinder {
   }
 
  private:
-  std::size_t slot(Item item, Item other) const {
-    return pairing_.slot(item, pairing_.pool_of(other));
-  }
   std::size_t slot_of(const Place& one, std::size_t end) const {
-    return end == 0 ? slot(one.term, one.place) : slot(one.place, one.term);
+    return end == 0 ? pairing_.slot_for(one.term, one.place)
+                    : pairing_.slot_for(one.place, one.term);
   }
   bool is_leaf(Item item) const { return task_.terms->children.row(task_.targets[item]).empty(); }
   std::string_view namespace_of(Item item) const {
@@ -277,14 +275,6 @@ class PlaceFinder {
       for (Place& one : places_)
         one.standings[side].other_claims =
             std::max(0.0F, claims[slot_of(one, side)] - one.standings[1 - side].share);
-      std::size_t text = 0;
-      for (const auto part : {&TextLikeness::labels, &TextLikeness::words, &TextLikeness::names}) {
-        const auto likeness = [part](const Place& one) { return std::sqrt(one.texts.*part); };
-        const std::vector<float> best = greatest(side, likeness);
-        for (Place& one : places_)
-          one.standings[side].behind[text] = likeness(one) - best[slot_of(one, side)];
-        ++text;
-      }
     }
   }
 

@@ -13,8 +13,6 @@ struct Standing {
   float share = 0;  ///< Of their odds.
   bool is_best = false;
   float other_claims = 0;  ///< How many more terms of the other source would take this end.
-  /// How far its labels, words and names are behind the likest; 0 or less.
-  std::array<float, 3> behind{};
 };
 
 struct Place {

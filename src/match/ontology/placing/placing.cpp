@@ -19,12 +19,6 @@ constexpr std::size_t kFolds = 5;
 /// Bounds the time of learning.
 constexpr std::size_t kMostExamples = 1500;
 
-float probability_among(std::span<const Candidate> same, Item a, Item b) {
-  const data::Link link = data::canonical({a, b, Relation::same_as});
-  const auto found = std::ranges::lower_bound(same, link, {}, &Candidate::link);
-  return found != same.end() && found->link == link ? found->probability : 0;
-}
-
 data::Link link_to(const Place& place, std::size_t relation) {
   if (relation == kNarrower) return {place.place, place.term, Relation::broad_match};
   return data::canonical({place.term, place.place, kRelations[relation]});
@@ -77,8 +71,8 @@ class Placer {
         taught_(pairing_.slots()) {
     for (const data::Link& link : taught) {
       if (pairing_.pool_of(link.from) == kNone || pairing_.pool_of(link.to) == kNone) continue;
-      taught_[slot(link.from, link.to)].push_back(link);
-      taught_[slot(link.to, link.from)].push_back(link);
+      taught_[pairing_.slot_for(link.from, link.to)].push_back(link);
+      taught_[pairing_.slot_for(link.to, link.from)].push_back(link);
     }
     for (const data::Link& link : task_.rejected) rejected_.push_back(ends_of(link));
     sort_unique(rejected_);
@@ -139,11 +133,8 @@ class Placer {
   }
 
  private:
-  std::size_t slot(Item item, Item other) const {
-    return pairing_.slot(item, pairing_.pool_of(other));
-  }
   const std::vector<data::Link>& links_of(const Place& place) const {
-    return taught_[slot(place.term, place.place)];
+    return taught_[pairing_.slot_for(place.term, place.place)];
   }
   bool is_rejected(Item a, Item b) const {
     return std::ranges::binary_search(rejected_, unordered_pair(a, b));
@@ -250,9 +241,9 @@ class Placer {
     std::vector<Candidate> candidates;
     for (std::size_t i = 0; i < proposals.size(); ++i) {
       const Place& place = *proposals[i].place;
-      const bool is_taken = is_new && (taken_[slot(place.term, place.place)] ||
-                                       taken_[slot(place.place, place.term)]);
-      // A term has one equal.
+      const bool is_taken = is_new && (taken_[pairing_.slot_for(place.term, place.place)] ||
+                                       taken_[pairing_.slot_for(place.place, place.term)]);
+      // A term has at most one sameAs, so a taken one can get only other relations.
       const bool may_be_equal =
           !is_taken &&
           (proposals[i].same >= 0.5F || (place.standings[0].is_best && place.standings[1].is_best));
@@ -263,10 +254,10 @@ class Placer {
         if (best == kNone || chances[i][relation] > chances[i][best]) best = relation;
       }
       float probability = chances[i][best];
-      // Of a level that the curator leaves out, only the equal terms are linked.
+      // If the known links skip the leaves, or the inner terms, those get only their sameAs.
       if (is_new && pairing_.reference == kNone && (best != 0 || proposals[i].same < 0.5F))
         probability *= is_mapped_[level_of(place.term)];
-      // That one of its children matches a term is a link, but no place for it.
+      // A term is broader than its child's match, but that link does not count as its place.
       const bool is_over_its_child = pairing_.reference == pairing_.pool_of(place.place) &&
                                      best == kNarrower && proposals[i].patterns[1] != nullptr &&
                                      proposals[i].patterns[1]->kind == Ground::Kind::hierarchy;
@@ -294,7 +285,7 @@ class Placer {
 
 /// The best F1 is reached at a threshold of half its value (Lipton, Elkan and Naryanaswamy, 2014).
 double threshold_for(Validation validation) {
-  /// So many links count as found from the start, so that a few misses do not bring a flood.
+  /// So many links count as found from the start, so that a few misses do not drop the threshold.
   constexpr double kPriorLinks = 5;
   std::ranges::stable_sort(validation.checked, std::greater(),
                            [](const CheckedLink& one) { return one.candidate.probability; });

@@ -7,12 +7,6 @@
 namespace sameish::matching::ontology {
 namespace {
 
-float value_at(const SparseMatrix& matrix, std::size_t row, std::uint32_t column) {
-  const auto entries = matrix.row(row);
-  const auto found = std::ranges::lower_bound(entries, column, {}, &SparseEntry::column);
-  return found != entries.end() && found->column == column ? found->value : 0;
-}
-
 SparseMatrix product_of(const SparseMatrix& left, const SparseMatrix& right) {
   SparseMatrix product = build_rows(left.rows(), [&](std::size_t row, auto& entries) {
     for (const auto& [middle, weight] : left.row(row)) {
@@ -33,8 +27,7 @@ SparseMatrix each_to_itself(std::size_t rows) {
 SparseMatrix parents_among_targets(const Task& task) {
   /// Bounds the work on a term with very many.
   constexpr std::size_t kMostParents = 8;
-  Labels items(task.graph.names.size(), kNone);
-  for (Item item = 0; item < task.targets.size(); ++item) items[task.targets[item]] = item;
+  const auto items = places_among(task.targets, task.graph.names.size());
   return build_rows(task.targets.size(), [&](std::size_t target, auto& entries) {
     Labels parents = select(items, task.terms->parents.row(task.targets[target]));
     std::erase(parents, kNone);
@@ -74,7 +67,7 @@ float Relatives::Tally::share(Item term, Item place) const {
   for (const auto& [family, weight] : families.row(term)) {
     for (const SparseEntry& area : areas.row(place)) {
       const float others =
-          value_at(sums, family, area.column) - weight * value_at(own, term, area.column);
+          value_at(sums.row(family), area.column) - weight * value_at(own.row(term), area.column);
       // Half a relative that goes elsewhere makes one relative's vote count less than that of many.
       total += weight * others / (sizes[family] - weight + 0.5F);
     }
@@ -94,15 +87,15 @@ Relatives::Relatives(const Task& task, SparseMatrix places)
 Votes Relatives::votes(Item term, Item place) const {
   float above = 0;
   for (const auto& [parent, weight] : parents_.row(term)) {
-    above += weight * value_at(places_, parent, place);
+    above += weight * value_at(places_.row(parent), place);
     for (const SparseEntry& over : parents_.row(place))
-      above += weight * value_at(places_, parent, over.column);
+      above += weight * value_at(places_.row(parent), over.column);
   }
   float below = 0;
   if (!children_.row(term).empty()) {
-    below = value_at(siblings_.sums, term, place);
+    below = value_at(siblings_.sums.row(term), place);
     for (const SparseEntry& under : children_.row(place))
-      below += value_at(siblings_.sums, term, under.column);
+      below += value_at(siblings_.sums.row(term), under.column);
     below /= siblings_.sizes[term] + 0.5F;
   }
   return {siblings_.share(term, place), near_.share(term, place), far_.share(term, place),

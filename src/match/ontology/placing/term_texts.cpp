@@ -47,17 +47,6 @@ SparseMatrix weighed(std::vector<std::vector<std::uint32_t>> hashes) {
   return rows;
 }
 
-/// Calls `shared(entry of a, entry of b)` for each column that both have.
-template <class Shared>
-void for_each_shared(std::span<const SparseEntry> a, std::span<const SparseEntry> b,
-                     Shared shared) {
-  auto other = b.begin();
-  for (const SparseEntry& entry : a) {
-    while (other != b.end() && other->column < entry.column) ++other;
-    if (other != b.end() && other->column == entry.column) shared(entry, *other);
-  }
-}
-
 }  // namespace
 
 TermTexts::TermTexts(const Task& task) : task_(task) {
@@ -81,22 +70,20 @@ TermTexts::TermTexts(const Task& task) : task_(task) {
 }
 
 TextLikeness TermTexts::compare(std::uint32_t a, std::uint32_t b) const {
-  TextLikeness likeness{.words = search::overlap_of(words.row(a), words.row(b)).product,
-                        .names = search::overlap_of(names.row(a), names.row(b)).product};
-  for_each_shared(labels.row(a), labels.row(b), [&](SparseEntry first, SparseEntry second) {
-    likeness.labels += first.value * second.value;
-    likeness.covered[0] += first.value * first.value;
-    likeness.covered[1] += second.value * second.value;
-  });
-  return likeness;
+  const search::Overlap of_labels = search::overlap_of(labels.row(a), labels.row(b));
+  return {of_labels.product,
+          search::overlap_of(words.row(a), words.row(b)).product,
+          search::overlap_of(names.row(a), names.row(b)).product,
+          {of_labels.of_first, of_labels.of_second}};
 }
 
 std::vector<std::string> TermTexts::shared_words(std::uint32_t a, std::uint32_t b) const {
   constexpr std::size_t kMostShown = 3;
   std::vector<SparseEntry> shared;
-  for_each_shared(words.row(a), words.row(b), [&](SparseEntry first, SparseEntry second) {
-    shared.push_back({first.column, first.value * second.value});
-  });
+  for (const auto& [stem, weight] : words.row(a)) {
+    if (const float other = value_at(words.row(b), stem); other > 0)
+      shared.push_back({stem, weight * other});
+  }
   std::ranges::stable_sort(shared, std::greater(), &SparseEntry::value);
   std::map<std::uint32_t, std::string> spellings;
   for (const auto& text : words_by_text(*task_.terms, task_.targets[a])) {

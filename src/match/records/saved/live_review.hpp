@@ -27,7 +27,7 @@ struct Round {
   std::size_t answers = 0;
   std::vector<ReviewPair> questions;  ///< By record, as the next.
   Labels clusters;
-  Estimate estimate;  ///< Its precision at the model's threshold has the checks in it.
+  QualityEstimate estimate;  ///< Its precision at the model's threshold has the checks in it.
 };
 
 struct Question {

@@ -70,7 +70,7 @@ class RevisionJudge {
     for (const std::uint32_t record : neighbours) {
       if (is_other(record)) from_others.push_back(distance(saved_grams(record)));
     }
-    constexpr double kHalfACell = 0.5;  // Strangers share a few n-grams by chance.
+    constexpr double kHalfACell = 0.5;  // Unrelated rows share a few n-grams by chance.
     return data::is_stranger(distance(itself), from_others, kHalfACell);
   }
 

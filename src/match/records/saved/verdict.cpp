@@ -135,7 +135,7 @@ class PairJudge {
     return best.second;
   }
 
-  /// The confidence if these fields were equal or, of a probable pair, as those of strangers.
+  /// The confidence if these fields were equal or, of a probable pair, as those of a non-match.
   float with_changed(std::span<const std::uint32_t> fields) const {
     const std::size_t block = set_.prepared().block_of(a_, b_);
     const Mixture& mixture = scorer_->model().mixtures[block];

@@ -1,24 +1,24 @@
-#include "match/records/softmax_regression.hpp"
+#include "match/score/softmax_regression.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <deque>
 #include <numeric>
 
-namespace sameish::matching::records {
+namespace sameish::matching {
 namespace {
 
 using Vector = std::vector<double>;
 
-/// L-BFGS, with the usual memory. This many steps end close to its least.
-constexpr std::size_t kSteps = 60;
+/// L-BFGS, with the usual memory. This many steps end close to the minimum.
+constexpr std::size_t kMostSteps = 60;
 constexpr std::size_t kMemory = 8;
 
 /// Of the lists whose partner is taken away, about this share still hold one, such as its
 /// duplicate. Taken for wrong, those few sure pairs would flatten all the weights.
 constexpr double kStillPartnered = 0.04;
 
-double dot(const Vector& a, const Vector& b) {
+double inner(const Vector& a, const Vector& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
@@ -34,7 +34,7 @@ struct Point {
 };
 
 Point evaluate(const Questions& data, std::span<const double> deviations, const Vector& at) {
-  Point point{at, at, dot(at, at) / 2};
+  Point point{at, at, inner(at, at) / 2};
   Vector log_odds;
   std::size_t begin = 0;
   for (const auto& [end, answer, weight, unlabelled] : data.questions) {
@@ -94,16 +94,16 @@ struct Step {
 Vector newton_step(Vector gradient, const std::deque<Step>& steps) {
   Vector shares;
   for (const auto& [moved, turned] : steps) {
-    shares.push_back(dot(moved, gradient) / dot(moved, turned));
+    shares.push_back(inner(moved, gradient) / inner(moved, turned));
     gradient = plus(std::move(gradient), -shares.back(), turned);
   }
-  const double scale =
-      steps.empty() ? 1 / (1 + std::sqrt(dot(gradient, gradient)))
-                    : dot(steps[0].moved, steps[0].turned) / dot(steps[0].turned, steps[0].turned);
+  const double scale = steps.empty() ? 1 / (1 + std::sqrt(inner(gradient, gradient)))
+                                     : inner(steps[0].moved, steps[0].turned) /
+                                           inner(steps[0].turned, steps[0].turned);
   for (double& value : gradient) value *= scale;
   for (std::size_t i = steps.size(); i-- > 0;) {
     const auto& [moved, turned] = steps[i];
-    const double share = shares[i] - dot(turned, gradient) / dot(moved, turned);
+    const double share = shares[i] - inner(turned, gradient) / inner(moved, turned);
     gradient = plus(std::move(gradient), share, moved);
   }
   return gradient;
@@ -111,10 +111,19 @@ Vector newton_step(Vector gradient, const std::deque<Step>& steps) {
 
 }  // namespace
 
+void Questions::add_option(std::span<const float> inputs, float offset, std::size_t first_column) {
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i] != 0)
+      features.entries.push_back({static_cast<std::uint32_t>(first_column + i), inputs[i]});
+  }
+  features.end_row();
+  offsets.push_back(offset);
+}
+
 std::vector<double> fit_softmax(const Questions& questions, std::span<const double> deviations) {
   Point point = evaluate(questions, deviations, Vector(deviations.size() + 1));
   std::deque<Step> steps;
-  for (std::size_t step = 0; step < kSteps; ++step) {
+  for (std::size_t step = 0; step < kMostSteps; ++step) {
     const Vector direction = newton_step(point.gradient, steps);
     Point next = point;
     for (int halvings = 0; halvings < 20 && next.loss >= point.loss; ++halvings)
@@ -122,7 +131,7 @@ std::vector<double> fit_softmax(const Questions& questions, std::span<const doub
           evaluate(questions, deviations, plus(point.at, -std::ldexp(1.0, -halvings), direction));
     if (!(next.loss < point.loss - 1e-4)) break;
     steps.push_front({plus(next.at, -1, point.at), plus(next.gradient, -1, point.gradient)});
-    if (dot(steps[0].moved, steps[0].turned) <= 0) steps.pop_front();
+    if (inner(steps[0].moved, steps[0].turned) <= 0) steps.pop_front();
     if (steps.size() > kMemory) steps.pop_back();
     point = std::move(next);
   }
@@ -131,4 +140,4 @@ std::vector<double> fit_softmax(const Questions& questions, std::span<const doub
   return point.at;
 }
 
-}  // namespace sameish::matching::records
+}  // namespace sameish::matching

@@ -1,4 +1,5 @@
-// Multinomial logistic regression over sparse features, with a Gaussian prior on each weight.
+// Multinomial logistic regression over sparse features, with a Gaussian prior on each weight. It
+// corrects the log-odds of rows and of places, and calibrates those of individuals.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +9,7 @@
 
 #include "core/sparse_matrix.hpp"
 
-namespace sameish::matching::records {
+namespace sameish::matching {
 
 /// Each question has some options, and "none", whose log-odds are 0.
 struct Questions {
@@ -36,9 +37,12 @@ struct Questions {
     double unlabelled_odds = 0;
   };
   std::vector<Question> questions;
+
+  /// The `inputs` are its features from `first_column` on.
+  void add_option(std::span<const float> inputs, float offset, std::size_t first_column = 0);
 };
 
 /// The most probable weights, given that each lies about 0 with its one of the `deviations`.
 std::vector<double> fit_softmax(const Questions& questions, std::span<const double> deviations);
 
-}  // namespace sameish::matching::records
+}  // namespace sameish::matching
