@@ -1,6 +1,7 @@
 #include "cluster/proposals.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "cluster/graph_parts.hpp"
 #include "cluster/null_clouds.hpp"
@@ -87,6 +88,64 @@ std::size_t clusters_worth_seeking(std::span<const Candidate> communities) {
   return std::max(kFirstPairs - 1, embed::tapered_count(best->k));
 }
 
+/// Exact for `k`, or else what `open(progress)` gives.
+embed::Eigenpairs spectrum_for(const Hearing& hearing, std::size_t k, const auto& open) {
+  const OnProgress progress = hearing.monitor.progress("embed");
+  return hearing.monitor.timed("embed", [&] {
+    return k == 0 ? open(progress)
+                  : embed::tapered_spectrum(hearing.backend, hearing.fusion.graph, k,
+                                            hearing.random, progress);
+  });
+}
+
+/// The spectrum, with the rungs of communities as the only candidates.
+Proposals spectrum_and_rungs(const Hearing& hearing, std::size_t k) {
+  const Judge& judge = hearing.judge;
+  const SparseMatrix& graph = hearing.fusion.graph;
+  Monitor& monitor = hearing.monitor;
+  Proposals found;
+  Candidate groups = monitor.timed(
+      "communities", [&] { return small_groups(judge, monitor.progress("communities")); });
+  // Small communities would show in the groups, and large ones show in the spectrum. Where that
+  // holds them all, the rungs would take most of the time and find only noise.
+  if (judge.has_plain_networks() && are_only_pairs(judge, groups) && embed::noise_edge_of(graph) &&
+      k <= most_spectral_clusters(graph.rows())) {
+    found.pairs = spectrum_for(hearing, k, [&](const OnProgress& progress) {
+      return spectrum_down_to_noise(hearing.backend, graph, hearing.random, progress);
+    });
+    if (clusters_above_noise(graph, found.pairs) >= std::max<std::size_t>(2, k)) return found;
+    if (k == 0) found.pairs = {};
+  }
+  found.candidates = monitor.timed("communities", [&] {
+    return propose_communities(judge, std::move(groups), k, monitor.progress("communities"));
+  });
+  if (found.pairs.values.empty() && spectrum_can_help(hearing, found.candidates, k)) {
+    found.pairs = spectrum_for(hearing, k, [&](const OnProgress& progress) {
+      return wide_spectrum(hearing.backend, graph, hearing.random,
+                           clusters_worth_seeking(found.candidates), progress);
+    });
+  }
+  return found;
+}
+
+/// Adds communities of the given K, or else of that at the spectrum's widest gap. A ladder can step
+/// over either.
+void add_communities_like(const Judge& judge, std::span<const Candidate> spectral, std::size_t k,
+                          std::vector<Candidate>& rungs, const OnProgress& progress) {
+  const Candidate* widest = choose_candidate(spectral);
+  const auto given = std::ranges::find(spectral, k, &Candidate::k);
+  const Candidate* start = given == spectral.end() ? widest : &*given;
+  if (start == nullptr) return;
+  if (auto settled = propose_settled(judge, *start, rungs)) {
+    rungs.push_back(std::move(*settled));
+  } else if (k == 0) {
+    std::vector<Candidate> reached = reach_k(judge, rungs, start->k, progress);
+    const auto best =
+        std::ranges::max_element(reached, {}, [](auto& one) { return saving(one.description); });
+    if (best != reached.end() && best->merging != Merging::none) rungs.push_back(std::move(*best));
+  }
+}
+
 }  // namespace
 
 void measure_separation(const Hearing& hearing, const embed::Eigenpairs& pairs,
@@ -121,33 +180,15 @@ Proposals gather_proposals(const Hearing& hearing, std::size_t k) {
   const Layers& layers = hearing.layers;
   const Fusion& fusion = hearing.fusion;
   Monitor& monitor = hearing.monitor;
-  std::vector<Candidate> others = monitor.timed("communities", [&] {
-    return propose_communities(hearing.judge, k, monitor.progress("communities"));
-  });
-  Proposals found;
-  if (spectrum_can_help(hearing, others, k)) {
-    found.pairs = monitor.timed("embed", [&] {
-      const OnProgress progress = monitor.progress("embed");
-      return k == 0 ? wide_spectrum(hearing.backend, fusion.graph, hearing.random,
-                                    clusters_worth_seeking(others), progress)
-                    : embed::tapered_spectrum(hearing.backend, fusion.graph, k, hearing.random,
-                                              progress);
-    });
-  }
+  Proposals found = spectrum_and_rungs(hearing, k);
+  std::vector<Candidate> others = std::exchange(found.candidates, {});
   monitor.timed("choose k", [&] {
     const OnProgress progress = monitor.progress("choose k");
     if (!found.pairs.values.empty()) {
       const Evidence evidence{fusion.graph, layers.views.empty() ? fusion.graph : fusion.networks};
       found.candidates = propose_spectral(evidence, found.pairs, k, hearing.random, progress);
     }
-    // A ladder can step over the K at the widest gap.
-    if (const Candidate* widest = choose_candidate(found.candidates); widest != nullptr && k == 0) {
-      std::vector<Candidate> reached = reach_k(hearing.judge, others, widest->k, progress);
-      const auto best =
-          std::ranges::max_element(reached, {}, [](auto& one) { return saving(one.description); });
-      if (best != reached.end() && best->merging != Merging::none)
-        others.push_back(std::move(*best));
-    }
+    add_communities_like(hearing.judge, found.candidates, k, others, progress);
     if (!layers.repulsion.entries.empty())
       std::ranges::move(propose_camps(hearing.backend, hearing.judge, k, hearing.random),
                         std::back_inserter(others));

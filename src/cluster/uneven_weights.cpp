@@ -23,7 +23,8 @@ bool has_uneven_weights(const SparseMatrix& graph) {
 /// It is empty if no communities save anything.
 Candidate best_communities(const SparseMatrix& graph, const OnProgress& progress) {
   Candidate best;
-  for (Candidate& one : propose_communities(Judge(graph), 0, progress)) {
+  const Judge judge(graph);
+  for (Candidate& one : propose_communities(judge, small_groups(judge, progress), 0, progress)) {
     if (saving_if_independent(one.description) > saving_if_independent(best.description))
       best = std::move(one);
   }

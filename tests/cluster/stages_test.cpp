@@ -127,6 +127,32 @@ TEST(Fit, ChoosesKAndFindsTheBlocksByEveryMethod) {
   }
 }
 
+/// Each node draws `edges` partners, a share `inside` of them from its own block.
+SparseMatrix large_block_graph(std::uint32_t nodes, std::uint32_t blocks, std::size_t edges,
+                               double inside, Random& random) {
+  SparseMatrix drawn;
+  for (std::uint32_t i = 0; i < nodes; ++i) {
+    for (std::size_t edge = 0; edge < edges; ++edge) {
+      auto j = static_cast<std::uint32_t>(random.below(nodes));
+      if (random.chance(inside)) j = j / blocks * blocks + i % blocks;
+      if (j != i) drawn.entries.push_back({j, 1});
+    }
+    drawn.end_row();
+  }
+  return plus_transposed(drawn);
+}
+
+TEST(Fit, SeeksNoSmallCommunitiesWhereTheSpectrumHoldsAll) {
+  constexpr std::uint32_t kNodes = 72'000;
+  Random random(5);
+  Monitor monitor;
+  const Layers layers = layers_of({large_block_graph(kNodes, 4, 15, 0.45, random)});
+  const Model model = fit(layers, {}, kBackend, random, monitor);
+  EXPECT_EQ(model.k_candidates.front().k, 4);
+  EXPECT_GT(score::score_clusters(block_labels(kNodes, 4), model.partition.labels).acc, 0.995);
+  for (const ScoredK& one : model.k_candidates) EXPECT_LT(one.k, 12);
+}
+
 TEST(Apply, NumbersClustersBySizeAndPlacesAliasesAndIsolatedNodes) {
   JoinedNodes joined;
   for (const char* name : {"a", "b", "c", "alone"}) joined.names.intern(name);

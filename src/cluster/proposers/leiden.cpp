@@ -50,16 +50,14 @@ Candidate after_moves(const Judge& judge, Labels labels, double resolution,
   return communities_at(judge, renumbered(labels), resolution);
 }
 
-/// It starts from the small groups that moving single nodes gives. A whole pass at the resolution 1
-/// would join communities that later passes had to part again.
-Rung fitted_communities(const Judge& judge, const OnProgress& progress) {
+Rung fitted_communities(const Judge& judge, Candidate groups, const OnProgress& progress) {
   // That of about a hundred communities with half of their edges inside.
   constexpr double kMiddleResolution = 10;
   const bool dear = passes_are_dear(judge.graph());
   const std::size_t most_passes = dear ? 2 : 8;
   // The partition hardly moves within such a factor of the resolution.
   const double near = dear ? 2 : 1.05;
-  Rung rung{after_moves(judge, indices_below(judge.graph().edges.rows()), 1, progress), {}};
+  Rung rung{std::move(groups), {}};
   const Candidate& found = rung.candidate;
   // In large, faint communities the moves find only pairs. Those fit a resolution that is far too
   // high, and the way down would be long.
@@ -140,14 +138,38 @@ Candidate merged_and_moved(const Judge& judge, const Candidate& start, std::size
 
 }  // namespace
 
-std::vector<Candidate> propose_communities(const Judge& judge, std::size_t wanted,
+Candidate small_groups(const Judge& judge, const OnProgress& progress) {
+  return after_moves(judge, indices_below(judge.graph().edges.rows()), 1, progress);
+}
+
+bool are_only_pairs(const Judge& judge, const Candidate& groups) {
+  return passes_are_dear(judge.graph()) && 3 * groups.k > groups.labels.size() &&
+         saving(groups.description) <= 0;
+}
+
+std::optional<Candidate> propose_settled(const Judge& judge, const Candidate& start,
+                                         std::span<const Candidate> rungs) {
+  const auto saves = [](const Candidate& one) { return saving(one.description) > 0; };
+  if (!judge.has_plain_networks() || !passes_are_dear(judge.graph()) ||
+      std::ranges::any_of(rungs, saves))
+    return {};
+  Labels labels = completed(start.labels);
+  const Description before = judge.describe(labels);
+  if (saving(before) <= 0) return {};
+  settle(judge.graph(), labels, false, before.resolution);
+  Candidate one = communities_at(judge, std::move(labels), before.resolution);
+  one.merging = Merging::by_modularity;
+  return one;
+}
+
+std::vector<Candidate> propose_communities(const Judge& judge, Candidate groups, std::size_t wanted,
                                            const OnProgress& progress) {
   // The rungs reach over a factor of 2^16 or more each way, which only bounds the time.
   constexpr int kMostRungs = 32;
   const group::CommunityGraph graph = judge.graph();
   const bool dear = passes_are_dear(graph);
   const double step = dear ? 2 : std::numbers::sqrt2;
-  auto [first, coarse] = fitted_communities(judge, progress);
+  auto [first, coarse] = fitted_communities(judge, std::move(groups), progress);
   std::vector<Candidate> rungs{std::move(first)};
   // Stray nodes and small components count as communities too, so the ladder overshoots.
   const std::size_t finest = std::min(graph.edges.rows(), dear ? wanted : 3 * wanted);
@@ -176,6 +198,7 @@ std::vector<Candidate> propose_communities(const Judge& judge, std::size_t wante
     group::Communities merged = group::leiden_pass(
         coarse.graph(), indices_below(coarse.edges.rows()), resolution, progress);
     if (merged.between.edges.rows() == coarse.edges.rows()) continue;
+    if (dear && merged.between.edges.rows() == 1) break;
     merged.labels = select(merged.labels, rungs.back().labels);
     // Merging alone will do once there are real communities to merge.
     Rung next = dear && has_saved ? rung_of(judge, std::move(merged), resolution)

@@ -8,9 +8,23 @@
 
 namespace sameish::clustering {
 
-/// Fine to coarse, one for each K. The finest has at least `wanted` communities.
-std::vector<Candidate> propose_communities(const Judge& judge, std::size_t wanted,
-                                           const OnProgress& progress = ignore_progress);
+/// What moving single nodes gives. A whole pass at the resolution 1 would join communities that
+/// later passes had to part again.
+Candidate small_groups(const Judge& judge, const OnProgress& progress);
+
+/// Whether passes are dear, and the small groups are the mere pairs of chance. Communities are then
+/// large and faint, if there are any.
+bool are_only_pairs(const Judge& judge, const Candidate& groups);
+
+/// From the small groups. Fine to coarse, one for each K. The finest has at least `wanted`
+/// communities.
+std::vector<Candidate> propose_communities(const Judge& judge, Candidate groups, std::size_t wanted,
+                                           const OnProgress& progress);
+
+/// `start` after single nodes have moved, if passes are dear and it saves something where none of
+/// the `rungs` does. Merging those would take many more moves to get as far.
+std::optional<Candidate> propose_settled(const Judge& judge, const Candidate& start,
+                                         std::span<const Candidate> rungs);
 
 /// `start` after `mend`, if that applies and changes it. The rungs among the
 /// `candidates` are fine to coarse.

@@ -7,6 +7,12 @@
 #include "score/partition_fit.hpp"
 
 namespace sameish::clustering {
+namespace {
+
+/// The edge of the noise is that of an endless graph, and a real one's lies a little further out.
+constexpr double kAboveNoise = 1.1;
+
+}  // namespace
 
 std::size_t most_spectral_clusters(std::size_t nodes) { return nodes > 200'000 ? 52 : 132; }
 
@@ -31,7 +37,7 @@ embed::Eigenpairs wide_spectrum(kernels::Backend backend, const SparseMatrix& gr
   embed::Eigenpairs pairs;
   for (const std::size_t wider : {std::size_t{11}, std::size_t{25}, limit}) {
     if (most == limit ||
-        (most > 0 && pairs.values[most] < 1.1 * embed::random_spectrum_edge(graph)))
+        (most > 0 && pairs.values[most] < kAboveNoise * embed::random_spectrum_edge(graph)))
       break;
     most = std::min(wider, limit);
     pairs = embed::graph_spectrum(backend, graph,
@@ -39,6 +45,31 @@ embed::Eigenpairs wide_spectrum(kernels::Backend backend, const SparseMatrix& gr
                                   random, progress);
   }
   return pairs;
+}
+
+embed::Eigenpairs spectrum_down_to_noise(kernels::Backend backend, const SparseMatrix& graph,
+                                         Random random, const OnProgress& progress) {
+  // A Chebyshev filter of this degree lifts a pair that is a tenth above the noise 20,000 times.
+  constexpr std::size_t kMostProducts = 24;
+  // One block of the solver, and then two. This bounds the time lost where clusters are many.
+  for (const std::size_t count : {kFirstPairs, std::size_t{27}}) {
+    embed::Eigenpairs pairs =
+        embed::spectrum_from(backend, graph, embed::random_block(graph.rows(), count, random),
+                             {.count = 2,
+                              .most_products = kMostProducts,
+                              .noise_edge = embed::noise_edge_of(graph),
+                              .optional_count = count},
+                             progress);
+    if (clusters_above_noise(graph, pairs) > 0) return pairs;
+  }
+  return {};
+}
+
+std::size_t clusters_above_noise(const SparseMatrix& graph, const embed::Eigenpairs& pairs) {
+  const double least = kAboveNoise * embed::random_spectrum_edge(graph);
+  const auto count = static_cast<std::size_t>(
+      std::ranges::count_if(pairs.values, [&](double value) { return value >= least; }));
+  return count <= clusters_in_reach(pairs) ? count : 0;
 }
 
 embed::Eigenpairs leading_pairs(const embed::Eigenpairs& pairs, std::size_t count) {

@@ -26,6 +26,13 @@ embed::Eigenpairs wide_spectrum(kernels::Backend backend, const SparseMatrix& gr
                                 std::size_t enough = SIZE_MAX,
                                 const OnProgress& progress = ignore_progress);
 
+/// Of a large graph, the pairs above the noise and some rough ones more. None if they are many.
+embed::Eigenpairs spectrum_down_to_noise(kernels::Backend backend, const SparseMatrix& graph,
+                                         Random random, const OnProgress& progress);
+
+/// How many of the pairs stand out from those of a random graph. 0 if they end before the noise.
+std::size_t clusters_above_noise(const SparseMatrix& graph, const embed::Eigenpairs& pairs);
+
 /// The first of the pairs, as many as a block for `count` holds. A small whole spectrum stays
 /// whole.
 embed::Eigenpairs leading_pairs(const embed::Eigenpairs& pairs, std::size_t count);
