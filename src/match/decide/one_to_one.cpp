@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "core/memory.hpp"
 #include "match/decide/assignment.hpp"
 
 namespace sameish::matching {
@@ -14,6 +15,9 @@ namespace {
 /// How often the priors are estimated anew, and the sweeps between. Chosen on the evaluation sets.
 constexpr std::size_t kEstimates = 15;
 constexpr std::size_t kSweepsPerEstimate = 4;
+/// They end once the probabilities between any two pools move by less than this share of their sum.
+/// All that are spared would then move them by about a thousandth.
+constexpr double kStill = 1e-4;
 /// Odds beyond e^25 change no probability that a float can hold, and cost the sums their digits.
 constexpr float kMostScore = 25;
 /// A pair that scores this far below the best of both its ends has under e^-11 of the odds, and is
@@ -42,6 +46,8 @@ struct PoolPrior {
   std::array<Pool, 2> pools{};
   std::array<Openings, 2> openings{};
   double matched_ends = 0;  ///< Of the asked items, as the probabilities have it.
+  double sum = 0;           ///< Of the probabilities.
+  double moved = 0;         ///< How far they are from those of the last estimate.
   double factor = 1;
 
   /// The odds of one more match are the matches over the ways in which it could be made.
@@ -67,6 +73,17 @@ struct Bidder {
   double odds;  ///< Before the prior.
   double asked_ends;
 };
+
+void take_probabilities(std::span<const Bid> bids, std::span<const Bidder> bidders) {
+  for (std::size_t i = 0; i < bids.size(); ++i) {
+    const auto& [candidate, prior, odds, asked_ends] = bidders[i];
+    const double probability = bids[i].probability();
+    prior->matched_ends += probability * asked_ends;
+    prior->sum += probability;
+    prior->moved += std::abs(probability - candidate->probability);
+    candidate->probability = static_cast<float>(probability);
+  }
+}
 
 void compete_for_slots(const Pairing& pairing, const std::vector<bool>& taken,
                        const std::vector<bool>& asked, std::span<Candidate> candidates,
@@ -94,6 +111,8 @@ void compete_for_slots(const Pairing& pairing, const std::vector<bool>& taken,
   std::map<Pair, PoolPrior> priors;
   std::vector<Bid> bids;
   std::vector<Bidder> bidders;
+  make_room(bids, candidates.size());
+  make_room(bidders, candidates.size());
   for (Candidate& candidate : candidates) {
     auto& [link, probability, score] = candidate;
     probability = 0;
@@ -121,11 +140,13 @@ void compete_for_slots(const Pairing& pairing, const std::vector<bool>& taken,
     for (std::size_t i = 0; i < bids.size(); ++i)
       bids[i].odds = bidders[i].odds * bidders[i].prior->factor;
     assignment.propagate(bids, kSweepsPerEstimate);
-    for (std::size_t i = 0; i < bids.size(); ++i) {
-      bidders[i].candidate->probability = static_cast<float>(bids[i].probability());
-      bidders[i].prior->matched_ends += bids[i].probability() * bidders[i].asked_ends;
+    take_probabilities(bids, bidders);
+    bool are_still = true;
+    for (auto& [pools, prior] : priors) {
+      are_still &= std::exchange(prior.moved, 0) <= kStill * std::exchange(prior.sum, 0);
+      prior.estimate(pairing, bounds);
     }
-    for (auto& [pools, prior] : priors) prior.estimate(pairing, bounds);
+    if (are_still) break;
   }
 }
 
@@ -165,6 +186,8 @@ void assign_probabilities(const Pairing& pairing, const std::vector<bool>& taken
   }
   std::vector<Candidate> things;
   std::vector<std::uint32_t> places;
+  make_room(things, candidates.size());
+  make_room(places, candidates.size());
   std::map<data::Link, std::uint32_t> shared;
   for (const auto& [link, probability, score] : candidates) {
     const data::Link ends =
