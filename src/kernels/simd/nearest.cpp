@@ -3,9 +3,11 @@
 #include "kernels/nearest.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "core/parallel.hpp"
+#include "core/sort.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/simd/nearest.cpp"
@@ -134,6 +136,17 @@ float distance_between(std::span<const float> a, std::span<const float> b) {
                             squared_distance(a.subspan(at), b.subspan(at)));
 }
 
+/// The keys are the bits of a distance, which rise with it, and an item. Each key's place is
+/// counted, since sorting so few would go to branches that cannot be foreseen.
+void write_nearest(std::span<const Pair> keys, std::span<Neighbour> nearest) {
+  for (const Pair key : keys) {
+    std::size_t place = 0;
+    for (const Pair other : keys) place += other < key ? 1 : 0;
+    if (place < nearest.size())
+      nearest[place] = {std::bit_cast<float>(first_of(key)), second_of(key)};
+  }
+}
+
 void scan(const Matrix& queries, const Panels& panels, std::span<Shortlist> lists) {
   const std::size_t depth = queries.columns();
   for (std::size_t panel = 0; panel * (depth + 1) < panels.values.rows(); ++panel) {
@@ -168,12 +181,14 @@ void nearest_rows(const Matrix& queries, const Matrix& items, std::size_t k, Nei
     }
     std::vector<Shortlist> lists(centred.rows(), Shortlist(k + kSpare));
     scan(centred, panels, lists);
-    std::vector<Neighbour> kept;
+    std::vector<Pair> kept;
     for (std::size_t query = begin; query < end; ++query) {
       kept.clear();
-      for (const std::uint32_t item : lists[query - begin].best())
-        kept.push_back({distance_between(queries.row(query), items.row(item)), item});
-      std::partial_sort_copy(kept.begin(), kept.end(), found + query * k, found + (query + 1) * k);
+      for (const std::uint32_t item : lists[query - begin].best()) {
+        const float distance = distance_between(queries.row(query), items.row(item));
+        kept.push_back(make_pair_key(std::bit_cast<std::uint32_t>(distance), item));
+      }
+      write_nearest(kept, {found + query * k, k});
     }
   });
 }
