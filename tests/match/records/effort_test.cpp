@@ -1,7 +1,9 @@
 #include <tuple>
 
 #include "core/parallel.hpp"
+#include "match/records/candidates.hpp"
 #include "match/records/made_up.hpp"
+#include "match/records/prepared.hpp"
 #include "match/records/sieve.hpp"
 
 namespace sameish::matching::records {
