@@ -5,7 +5,8 @@ python bench/jobs_speed.py cluster --sizes 1000 # the jobs whose names have that
 
 Each run is a process of its own, so start-up and imports count. Python gets the same files, and
 returns one frame where the command writes all files. A job with no function runs as `python -m
-sameish`. `study` is cut to ten epochs of one fold, since a whole one trains seventy networks.
+sameish`. Two jobs are capped, since they would take minutes: `study` runs ten epochs of one fold,
+and `match` on a graph links only the generator's targets, which are one node in 230.
 """
 
 import argparse
