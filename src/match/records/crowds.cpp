@@ -59,6 +59,9 @@ std::vector<float> record_weights(const Prepared& prepared) {
   weights.reserve(sizes.size());
   for (const double size : sizes)
     weights.push_back(static_cast<float>(std::sqrt(most / std::max(most, pairs_of(size)))));
+  for (std::uint32_t record = 0; record < weights.size(); ++record) {
+    if (prepared.values.entries.row(record).empty()) weights[record] = 0;
+  }
   return weights;
 }
 

@@ -9,7 +9,8 @@
 namespace sameish::matching::records {
 
 /// Of each record, up to 1. A pair counts by the product of its two, which leaves no thing more
-/// than a twentieth of all pairs of near copies.
+/// than a twentieth of all pairs of near copies. A blank record has 0: it can match nothing, so it
+/// must not thin out the prior of the others.
 std::vector<float> record_weights(const Prepared& prepared);
 
 }  // namespace sameish::matching::records

@@ -53,12 +53,9 @@ class Em {
         weights[pattern] += block.weight_of(member.place) * member.share;
       }
     });
-    // A pair with nothing to compare is of no class, so blank rows leave the prior as it is.
-    for (std::size_t pattern = 0; pattern < weights.size(); ++pattern) {
+    all_pairs_ = std::max(sum_of(weights), 1.0);
+    for (std::size_t pattern = 0; pattern < weights.size(); ++pattern)
       add_to(seen_, block.patterns.row(pattern), weights[pattern]);
-      all_pairs_ += has_evidence(block.patterns.row(pattern)) ? weights[pattern] : 0;
-    }
-    all_pairs_ = std::max(all_pairs_, 1.0);
     mixture_.identifying = identifying_fields(values_, block, seen_);
     if (has_rivals) mixture_.roles.sharing = given_sharing(prepared, block);
     std::size_t names = 0;

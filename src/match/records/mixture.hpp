@@ -28,12 +28,6 @@ inline float constrained(Constraint constraint, float log_odds) {
   return constraint == Constraint::must_link ? kCertain : -kCertain;
 }
 
-/// Whether the two records have any value that can be compared.
-inline bool has_evidence(std::span<const Comparison> pattern) {
-  return std::ranges::any_of(
-      pattern, [](Comparison one) { return is_main(feature_of(one)) || level_of(one) > 0; });
-}
-
 /// What to add to these log-odds, at most 0, so that their probabilities add up to at most `most`.
 float shift_to_leave(std::span<const float> log_odds, double most);
 

@@ -228,7 +228,9 @@ PairContext PairScorer::context_of(std::size_t block, Pair pair, ClassOdds odds,
 float PairScorer::corrected(std::size_t block, std::span<const Comparison> pattern,
                             const PairContext& context) const {
   // Records with nothing to compare are no match, even if no other partner is left.
-  if (!has_evidence(pattern)) return -kCertain / 2;
+  if (std::ranges::none_of(
+          pattern, [](Comparison one) { return is_main(feature_of(one)) || level_of(one) > 0; }))
+    return -kCertain / 2;
   const Mixture& mixture = model_.mixtures[block];
   const Correction& taught = prepared_.blocks[block].across ? model_.across : model_.inside;
   const float own =
