@@ -61,9 +61,9 @@ void warn_of_misfits(const clustering::NewLayers& layers, const clustering::Plac
   }
 }
 
-void require_no_strangers(const clustering::SavedClusters& saved,
-                          const clustering::NewLayers& layers,
-                          const clustering::ViewRevisions& revisions, Run& run) {
+void require_no_reused_ids(const clustering::SavedClusters& saved,
+                           const clustering::NewLayers& layers,
+                           const clustering::ViewRevisions& revisions, Run& run) {
   for (std::size_t at = 0; at < revisions.size(); ++at) {
     const clustering::NewLayers::View& view = layers.views[at];
     const std::string source = fmt::format("the view '{}'", saved.head.views[view.saved].name);
@@ -82,10 +82,10 @@ void require_no_strangers(const clustering::SavedClusters& saved,
                          source, name),
              "Add those columns, or give --replace");
     }
-    if (const auto name = name_of_first(data::Revision::stranger); !name.empty()) {
-      object_to_strangers({view.file}, revisions[at], name, source,
-                          "If they are new, give them ids of their own or leave out their ids. ",
-                          run);
+    if (const auto name = name_of_first(data::Revision::reused_id); !name.empty()) {
+      object_to_reused_ids({view.file}, revisions[at], name, source,
+                           "If they are new, give them ids of their own or leave out their ids. ",
+                           run);
     }
   }
 }
@@ -129,7 +129,7 @@ ApplyResult apply_to_clusters(ApplyData data, Application& application, Run& run
   });
   const clustering::ViewRevisions revisions =
       compare_with_saved(sections, saved, layers, placement);
-  if (!application.options().replace) require_no_strangers(saved, layers, revisions, run);
+  if (!application.options().replace) require_no_reused_ids(saved, layers, revisions, run);
   data::RevisionCounts counts;
   for (const data::Revision revision : keep_unchanged(saved, layers, revisions, placement))
     counts.add(revision);

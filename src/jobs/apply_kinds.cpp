@@ -24,16 +24,16 @@ Json addition_findings(std::string_view job, const ApplyResult& result, std::siz
           {"joined", Json::array()}};
 }
 
-void object_to_strangers(const Place& place, std::span<const data::Revision> revisions,
-                         std::string_view id, std::string_view source, std::string_view remedies,
-                         Run& run) {
+void object_to_reused_ids(const Place& place, std::span<const data::Revision> revisions,
+                          std::string_view id, std::string_view source, std::string_view remedies,
+                          Run& run) {
   data::RevisionCounts counts;
   for (const data::Revision revision : revisions) counts.add(revision);
   const std::string finding =
       fmt::format("{} of {} with a saved id of {} {} nothing like the saved row, such as '{}'",
-                  counts.strangers, counted(counts.changed + counts.unchanged, "row"), source,
-                  counts.strangers == 1 ? "is" : "are", id);
-  if (counts.are_strangers())
+                  counts.reused_ids, counted(counts.changed + counts.unchanged, "row"), source,
+                  counts.reused_ids == 1 ? "is" : "are", id);
+  if (counts.mostly_reuse_ids())
     refuse(place, finding, fmt::format("{}To replace the saved rows, give --replace", remedies));
   run.warn(fmt::format("{}: {}. The others bear the ids out, so these replace the saved rows",
                        place.file, finding));

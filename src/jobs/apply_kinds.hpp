@@ -22,11 +22,11 @@ inline bool only_searches(const ApplyOptions& options) {
 /// What the summary of every kind has.
 Json addition_findings(std::string_view job, const ApplyResult& result, std::size_t saved);
 
-/// Refuses an input whose rows are, on the whole, strangers under the ids of `source`, and warns of
-/// a few. `id` is one stranger's, and `remedies` are sentences, to which this adds --replace.
-void object_to_strangers(const Place& place, std::span<const data::Revision> revisions,
-                         std::string_view id, std::string_view source, std::string_view remedies,
-                         Run& run);
+/// Refuses an input whose rows, on the whole, reuse the ids of `source` for other things, and warns
+/// of a few. `id` is one of those, and `remedies` are sentences, to which this adds --replace.
+void object_to_reused_ids(const Place& place, std::span<const data::Revision> revisions,
+                          std::string_view id, std::string_view source, std::string_view remedies,
+                          Run& run);
 
 /// Appends one of the targets to the nodes of the result.
 void list_node(const MatchOutcome& outcome, std::uint32_t target, ApplyResult& result);

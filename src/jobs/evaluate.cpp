@@ -39,14 +39,15 @@ Content read_result(const fs::path& result, std::string_view name, std::string_v
          "Score links against gold links (RDF or SSSOM), and clusters against a table of labels");
 }
 
-[[noreturn]] void refuse_strangers(const fs::path& gold, std::string_view cause,
-                                   std::string_view stranger, const data::NameTable& result_nodes) {
-  NearestSpelling nearest(stranger);
+[[noreturn]] void refuse_unknown_nodes(const fs::path& gold, std::string_view cause,
+                                       std::string_view unknown,
+                                       const data::NameTable& result_nodes) {
+  NearestSpelling nearest(unknown);
   for (std::uint32_t node = 0; node < result_nodes.size(); ++node)
     nearest.offer(result_nodes[node]);
   refuse({io::display_name(gold)},
-         fmt::format("{}: it has '{}', where the result's nearest spelling is '{}'", cause,
-                     stranger, nearest.best()),
+         fmt::format("{}: it has '{}', where the result's nearest spelling is '{}'", cause, unknown,
+                     nearest.best()),
          "Check that both name their nodes alike, and come from the same data");
 }
 
@@ -78,7 +79,7 @@ EvaluateResult evaluate_labels(const EvaluateOptions& options, const io::NamedLa
     predicted.push_back(clusters.labels[rows.front()]);
   }
   if (truth.empty())
-    refuse_strangers(options.gold, "no gold node is in the result", example, clusters.nodes);
+    refuse_unknown_nodes(options.gold, "no gold node is in the result", example, clusters.nodes);
 
   EvaluateResult result;
   result.gold_nodes = gold.labels.size();
@@ -147,7 +148,7 @@ EvaluateResult evaluate_links(const EvaluateOptions& options, io::NamedLinks gol
     any_within |= within;
   }
   if (!any_within)
-    refuse_strangers(options.gold, "no gold link has both ends in the result", example, known);
+    refuse_unknown_nodes(options.gold, "no gold link has both ends in the result", example, known);
   warn_of_missing(result, example, "their links count as missed", run);
 
   if (fs::exists(options.result / "candidates.tsv"))

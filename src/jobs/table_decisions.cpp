@@ -61,11 +61,11 @@ void read_decisions(std::vector<Input> links, std::span<const GivenTable> tables
     const io::OpenInput input(std::move(data), run.reading());
     const io::NamedLinks read = io::read_links(input, run.reading(), &spellings);
     std::size_t lost = 0;
-    std::string_view stranger;
+    std::string_view unknown;
     const auto record_of = [&](std::uint32_t node) {
       const std::uint32_t found = own.find(read.nodes[node]);
       const std::uint32_t record = found != kNone ? found : aliases.find(read.nodes[node]);
-      if (record == kNone) stranger = read.nodes[node];
+      if (record == kNone) unknown = read.nodes[node];
       return record;
     };
     const auto take = [&](const data::Link& link, std::vector<Pair>& pairs) {
@@ -83,14 +83,14 @@ void read_decisions(std::vector<Input> links, std::span<const GivenTable> tables
       refuse(
           {input.name()},
           fmt::format("each of its links has a row that is neither saved nor given, such as '{}'",
-                      stranger),
+                      unknown),
           "Name rows as matches.csv does, by their source and their id");
     }
     if (lost > 0) {
       run.warn(
           fmt::format("{}: left out {} of {} links that have a row which is neither saved nor "
                       "given, such as '{}'",
-                      input.name(), lost, all, stranger));
+                      input.name(), lost, all, unknown));
     }
   }
   batch.decide(known, rejected);

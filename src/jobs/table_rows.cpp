@@ -86,7 +86,7 @@ class JoinedTable {
     std::vector<std::string> cells(ids_.size());
     for (std::size_t row = 0; row < ids_.size(); ++row) cells[row] = cells_of(row, records_[row]);
     const std::vector<data::Revision> revisions = revisions_of(cells);
-    require_no_strangers(revisions, may_replace);
+    require_no_reused_ids(revisions, may_replace);
     all.digest.add_number(table_.source);
     for (const std::string& heading : table_.header) all.digest.add(heading);
     std::uint64_t sum_of_rows = 0;  // A query gives the same rows in any order.
@@ -99,7 +99,7 @@ class JoinedTable {
       std::string packed;
       pack_cell(ids_[row], packed);
       all.rows.push_back(
-          {table_.source, packed + cells[row], revisions[row] == data::Revision::stranger});
+          {table_.source, packed + cells[row], revisions[row] == data::Revision::reused_id});
     }
     all.digest.add_number(sum_of_rows);
     all.tables.push_back(
@@ -221,22 +221,22 @@ class JoinedTable {
     for (std::size_t row = 0; row < ids_.size(); ++row) cells[row] = cells_of(row);
     const std::vector<data::Revision> alone = revisions_of(cells);
     for (std::size_t row = 0; row < ids_.size(); ++row) {
-      if (alone[row] == data::Revision::stranger) revisions[row] = alone[row];
+      if (alone[row] == data::Revision::reused_id) revisions[row] = alone[row];
     }
     return revisions;
   }
 
-  void require_no_strangers(const std::vector<data::Revision>& of_whole_rows, bool may_replace) {
+  void require_no_reused_ids(const std::vector<data::Revision>& of_whole_rows, bool may_replace) {
     if (may_replace) return;
     const std::vector<data::Revision> revisions = by_given_cells(of_whole_rows);
-    const auto first = std::ranges::find(revisions, data::Revision::stranger);
+    const auto first = std::ranges::find(revisions, data::Revision::reused_id);
     if (first == revisions.end()) return;
     const auto row = static_cast<std::size_t>(first - revisions.begin());
     std::string remedies = "If they are new, give them ids of their own or leave out their ids. ";
     if (saved_.head.sources.size() > 1) remedies += "If they are another source's, give --as. ";
     if (!lacking_.empty()) remedies += "If they are updates, add the columns that the file lacks. ";
-    object_to_strangers({name_, read_.lines[row]}, revisions, ids_[row], source_.name, remedies,
-                        run_);
+    object_to_reused_ids({name_, read_.lines[row]}, revisions, ids_[row], source_.name, remedies,
+                         run_);
   }
 
   /// So that the result shows a row as the model now has it.
@@ -308,7 +308,7 @@ class JoinedTable {
 /// Names the rows that have no id, once all the others are known.
 void make_up_ids(const SavedTables& saved, std::span<const data::NameTable> taken,
                  GivenRows& given) {
-  for (auto& [number, packed, is_stranger, of_query] : given.rows) {
+  for (auto& [number, packed, reuses_id, of_query] : given.rows) {
     if (!matching::records::id_in(packed).empty()) continue;
     SavedSource& source = given.sources[number];
     std::string id;

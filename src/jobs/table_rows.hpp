@@ -43,7 +43,7 @@ struct GivenRows {
   std::vector<RowQuery> queries{};  ///< Of each row, under `top`.
 };
 
-/// Warns of the columns that are missing or new, and refuses strangers under saved ids.
+/// Warns of the columns that are missing or new, and refuses saved ids that are reused.
 GivenRows read_given_rows(std::vector<Input> inputs, const ApplyOptions& options,
                           const matching::records::SavedTables& saved, data::NamelessRows& nameless,
                           Run& run);

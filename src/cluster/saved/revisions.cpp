@@ -59,7 +59,7 @@ bool SavedPoints::is_unchanged(const Points& given, std::uint32_t point, std::ui
                    : saved_.nodes[node].confidence == 0;
 }
 
-bool SavedPoints::is_stranger(const Points& given, std::uint32_t point, std::uint32_t node) const {
+bool SavedPoints::reuses_id(const Points& given, std::uint32_t point, std::uint32_t node) const {
   if (const auto* dense = std::get_if<Matrix>(&given)) {
     // Measurements that mostly recur to the digit are one node's. Zeros and categories recur
     // anyway.
@@ -77,7 +77,7 @@ bool SavedPoints::is_stranger(const Points& given, std::uint32_t point, std::uin
        at += ceil_div(members.size(), data::kOthersCompared)) {
     if (members[at] != node) from_others.push_back(distance(given, point, members[at]));
   }
-  return data::is_stranger(distance(given, point, node), from_others, step_);
+  return data::reuses_id(distance(given, point, node), from_others, step_);
 }
 
 ViewRevisions compare_with_saved(const data::Sections& sections, const SavedClusters& saved,
@@ -95,15 +95,15 @@ ViewRevisions compare_with_saved(const data::Sections& sections, const SavedClus
       const SavedNode before = saved.nodes[node];
       const bool fits = placement.fits[places[node]] == Placement::Fit::fits;
       // With no saved point in this view, only its cluster can tell.
-      const bool is_stranger =
+      const bool reuses_id =
           points->has(node)
-              ? points->is_stranger(given, point, node)
+              ? points->reuses_id(given, point, node)
               : before.confidence > 0 && before.cluster != placement.nodes[places[node]].cluster;
       const bool is_unchanged =
           points->is_unchanged(given, point, node) && (points->has(node) || !fits);
-      own[point] = is_unchanged  ? data::Revision::unchanged
-                   : is_stranger ? data::Revision::stranger
-                                 : data::Revision::changed;
+      own[point] = is_unchanged ? data::Revision::unchanged
+                   : reuses_id  ? data::Revision::reused_id
+                                : data::Revision::changed;
     }
   }
   return revisions;

@@ -15,7 +15,7 @@ class SavedPoints {
   /// A node that fitted no cluster has no point to differ from.
   bool is_unchanged(const Points& given, std::uint32_t point, std::uint32_t node) const;
   /// For a node that has a point. The others that it is judged against are of its own cluster.
-  bool is_stranger(const Points& given, std::uint32_t point, std::uint32_t node) const;
+  bool reuses_id(const Points& given, std::uint32_t point, std::uint32_t node) const;
 
  private:
   double distance(const Points& given, std::uint32_t point, std::uint32_t node) const;

@@ -26,7 +26,7 @@ Addition::Addition(const Batch& batch, std::uint64_t seed, const OnProgress& pro
   Labels former;
   std::vector<bool> stay;
   for (const std::uint32_t record : set_.records()) {
-    const bool is_heir = !batch.is_new(record) && !batch.is_stranger(record);
+    const bool is_heir = !batch.is_new(record) && !batch.reuses_id(record);
     former.push_back(is_heir ? saved.record(record).cluster : kNone);
     stay.push_back(!batch.is_unplaced(record) && !batch.regrouped().contains(record));
   }

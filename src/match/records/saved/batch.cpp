@@ -32,7 +32,7 @@ Batch::Batch(const SavedTables& saved, std::vector<GivenRow> rows)
     : saved_(saved), rows_(std::move(rows)), size_(saved.size()) {
   // New rows are numbered by their content, so that their order changes nothing.
   std::vector<std::tuple<std::uint32_t, std::uint32_t, std::size_t>> fresh;
-  for (const auto& [source, packed, is_stranger, of_query] : rows_) {
+  for (const auto& [source, packed, reuses_id, of_query] : rows_) {
     const std::uint32_t record = given_.emplace_back(saved.find(source, id_in(packed)));
     if (record != kNone) continue;
     std::string_view cells = cells_in(packed);
@@ -91,7 +91,7 @@ std::vector<std::uint32_t> Batch::members(std::uint32_t cluster) const {
 bool Batch::keeps(Pair decision) const {
   return std::ranges::none_of(
       std::array{first_of(decision), second_of(decision)},
-      [&](std::uint32_t record) { return is_stranger(record) || is_removed(record); });
+      [&](std::uint32_t record) { return reuses_id(record) || is_removed(record); });
 }
 
 void Batch::decide(std::span<const Pair> known, std::span<const Pair> rejected) {
@@ -187,9 +187,9 @@ std::vector<Pair> Batch::decisions(bool same) const {
   return pairs;
 }
 
-bool Batch::is_stranger(std::uint32_t record) const {
+bool Batch::reuses_id(std::uint32_t record) const {
   const auto place = places_.find(record);
-  return place != places_.end() && rows_[place->second].is_stranger;
+  return place != places_.end() && rows_[place->second].reuses_id;
 }
 
 std::uint32_t Batch::source_of(std::uint32_t record) const {

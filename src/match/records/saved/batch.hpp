@@ -15,7 +15,7 @@ struct GivenRow {
   std::uint32_t source = 0;
   std::string packed{};  ///< As in packed_row.hpp.
   /// It takes the id of a saved row, but neither that row's cluster id nor its decisions.
-  bool is_stranger = false;
+  bool reuses_id = false;
   std::span<const Cell> cells{};  ///< Of a query, which has these in place of a packed row.
 };
 
@@ -53,7 +53,7 @@ class Batch {
   bool is_new(std::uint32_t record) const { return record >= saved_.size(); }
   /// Whether it is new, or its values have changed.
   bool is_fresh(std::uint32_t record) const { return std::ranges::binary_search(fresh_, record); }
-  bool is_stranger(std::uint32_t record) const;
+  bool reuses_id(std::uint32_t record) const;
   const std::map<std::uint32_t, Placement>& regrouped() const { return regrouped_; }
   const std::vector<ReviewPair>& questions() const { return questions_; }
   /// Of a record that is not unplaced: a number that just those have with which it stays.

@@ -37,7 +37,7 @@ class RevisionJudge {
     for (const std::uint32_t record : spread_) spread_grams_.push_back(saved_grams(record));
   }
 
-  bool is_stranger(const RevisedRow& row, std::span<const std::uint32_t> neighbours) const {
+  bool reuses_id(const RevisedRow& row, std::span<const std::uint32_t> neighbours) const {
     const RowGrams given = grams_of_row(row.cells, source_);
     const RowGrams itself = saved_grams(row.record);
     const auto distance = [&](const RowGrams& other) {
@@ -59,7 +59,7 @@ class RevisionJudge {
       if (is_other(record)) from_others.push_back(distance(saved_grams(record)));
     }
     constexpr double kHalfACell = 0.5;  // Unrelated rows share a few n-grams by chance.
-    return data::is_stranger(distance(itself), from_others, kHalfACell);
+    return data::reuses_id(distance(itself), from_others, kHalfACell);
   }
 
  private:
@@ -110,7 +110,7 @@ std::vector<data::Revision> compare_with_saved(const SavedTables& saved, std::ui
       if (at > 0) neighbours.push_back(rows[by_id[at - 1]].record);
       if (at + 1 < rows.size()) neighbours.push_back(rows[by_id[at + 1]].record);
       revisions[by_id[at]] =
-          judge.is_stranger(row, neighbours) ? data::Revision::stranger : data::Revision::changed;
+          judge.reuses_id(row, neighbours) ? data::Revision::reused_id : data::Revision::changed;
     }
   });
   return revisions;
