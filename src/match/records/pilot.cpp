@@ -101,8 +101,8 @@ std::vector<float> probabilities_of(Prepared& prepared, std::span<const Pair> pa
   return probabilities;
 }
 
-/// Gives up the links of a trial that cost most to find, until they add up to what is allowed.
-/// There is a step for each search, and one for the sieve.
+/// Gives up the links of a trial that cost most to find, until they add up to what is allowed. Each
+/// search may take half of what is left, and the sieve takes the rest.
 class Savings {
  public:
   Savings(Trial& trial, double allowed)
@@ -113,13 +113,13 @@ class Savings {
     std::erase_if(own, [&](std::uint32_t at) {
       return trial_.products[search][at] == kUnfound || is_found(at, search);
     });
-    return least_[search] = raise_least(trial_.products[search], own);
+    return least_[search] = raise_least(trial_.products[search], own, allowed_ / 2);
   }
 
   float raise_least_weight(const Sieve& sieve) {
     std::vector<std::uint32_t> found = indices_below(trial_.pairs.size());
     std::erase_if(found, [&](std::uint32_t at) { return !is_found(at, kNone); });
-    return raise_least(sieve.weights_of(trial_.pairs), found);
+    return raise_least(sieve.weights_of(trial_.pairs), found, allowed_);
   }
 
  private:
@@ -131,14 +131,13 @@ class Savings {
   }
 
   /// Gives up those of the pairs at `places` that score lowest. Returns the least score left.
-  float raise_least(std::span<const float> scores, std::span<const std::uint32_t> places) {
+  float raise_least(std::span<const float> scores, std::span<const std::uint32_t> places,
+                    double share) {
     std::vector<Pair> rising;
     rising.reserve(places.size());
     for (const std::uint32_t at : places)
       rising.push_back(make_pair_key(~falling_key(scores[at]), at));
     sort_pairs(rising);
-    // What a step does not spend is left for the later ones.
-    double share = allowed_ / static_cast<double>(steps_--);
     for (const Pair key : rising) {
       float& probability = trial_.probabilities[second_of(key)];
       if (probability > share) return scores[second_of(key)];
@@ -151,7 +150,6 @@ class Savings {
   Trial& trial_;
   std::vector<float> least_;  ///< By search.
   double allowed_;
-  std::size_t steps_ = least_.size() + 1;
 };
 
 }  // namespace
