@@ -15,6 +15,7 @@ constexpr Allowance kAmongTitles{0.04, 0.3};
 constexpr Allowance kBeyondRunnersUp{0.001, 0.004};
 /// For each doubtful link. With these the range holds in nine of ten runs on the scoreboard.
 constexpr Allowance kAmongDoubtful{0.02, 0.1, 0.25};
+/// How many times too few errors the probabilities may foresee. Chosen on the evaluation sets.
 constexpr double kOverconfidence = 2;
 /// A range of precision wider than this says nothing.
 constexpr double kWidestRange = 0.6;
