@@ -21,7 +21,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from scoreboard import clusters, graphs, ontologies, tables
+from scoreboard import clusters, graphs, ontologies, recast, tables
 from scoreboard.files import ROOT, skip_without_data
 from scoreboard.floors import (
     Record,
@@ -63,7 +63,8 @@ def parse_options() -> argparse.Namespace:
 
 
 def chosen_tasks(options: argparse.Namespace) -> list[Task]:
-    tasks = [task for part in (tables, graphs, ontologies, clusters) for task in part.tasks()]
+    parts = (tables, recast, graphs, ontologies, clusters)
+    tasks = [task for part in parts for task in part.tasks()]
     for pattern in options.patterns + options.skip:
         if not any(task.matches(pattern) for task in tasks):
             sys.exit(f"No row matches {pattern}. --list prints them all.")

@@ -4,6 +4,7 @@ import random
 import string
 from collections.abc import Callable
 from datetime import date, timedelta
+from functools import partial
 
 from .files import Row
 
@@ -17,13 +18,50 @@ def columns_of(table: list[Row]) -> list[str]:
     return [column for column in table[0] if column != "id"]
 
 
-def random_dates(tables: Tables, draw: random.Random) -> Tables:
-    def day() -> str:
-        return str(date(2015, 1, 1) + timedelta(draw.randrange(3650)))
+def with_column(
+    name: str, cell: Callable[[random.Random], str], tables: Tables, draw: random.Random
+) -> Tables:
+    """Its cells are drawn by chance."""
+    return [[row | {name: cell(draw)} for row in table] for table in tables]
 
-    return [[row | {"entered": day()} for row in table] for table in tables]
+
+def day(draw: random.Random) -> str:
+    return str(date(2015, 1, 1) + timedelta(draw.randrange(3650)))
 
 
+def shelf(draw: random.Random) -> str:
+    return f"shelf {draw.randrange(40)}"
+
+
+def ticket(draw: random.Random) -> str:
+    kind = draw.choice(["web order", "phone call", "letter", "import", "visit", "form"])
+    return f"{kind} {draw.randrange(100_000)}"
+
+
+def clerk(draw: random.Random) -> str:
+    """One of a hundred words."""
+    return "".join(random.Random(draw.randrange(100)).choices(string.ascii_lowercase, k=7))
+
+
+def batch_code(draw: random.Random) -> str:
+    return f"B-{random.Random(draw.randrange(100)).randrange(10**6):06}"
+
+
+def word(draw: random.Random, among: int) -> str:
+    letters = random.Random(draw.randrange(among))
+    return "".join(letters.choice("bdgklmnprstv") + letters.choice("aeiou") for _ in range(3))
+GIV="Mary John Anna Peter Susan David Karen Paul Laura Mark Helen James".split()
+def person(draw):
+    r=random.Random(draw.randrange(60)); return r.choice(GIV)+" "+word(r,10**6).title()
+def email(draw): return word(draw,60)+"@shop.example"
+def note(draw): return " ".join(word(draw,int(300**draw.random())+1) for _ in range(draw.randint(2,7)))
+def url(draw): return f"https://shop.example/{word(draw,99)}/{draw.randrange(10**6)}"
+def street(draw):
+    r=random.Random(draw.randrange(60)); return f"{r.randint(1,200)} {word(r,10**6).title()} Street"
+def firm(draw): return word(draw,80).title()+" Ltd"
+def usual(tables, draw):
+    # agrees where the first letters of the longest column do, a third of the time
+    return [[row | {"branch": word(random.Random(sorted(row[columns_of(t)[0]].lower().split()+[""])[-1]) if draw.random()<.55 else draw,100)} for row in t] for t in tables]
 def column_twice(tables: Tables, _: random.Random) -> Tables:
     """Each table's column with the most values."""
 
@@ -71,7 +109,18 @@ def constant_column(tables: Tables, _: random.Random) -> Tables:
 
 
 CHANGES: dict[str, Change] = {
-    "change-dates": random_dates,
+    "change-dates": partial(with_column, "entered", day),
+    "change-shelf": partial(with_column, "shelf", shelf),
+    "change-ticket": partial(with_column, "origin", ticket),
+    "change-clerk": partial(with_column, "clerk", clerk),
+    "change-batch": partial(with_column, "batch", batch_code),
+    "x-person": partial(with_column, "entered by", person),
+    "x-email": partial(with_column, "agent", email),
+    "x-note": partial(with_column, "note", note),
+    "x-url": partial(with_column, "page", url),
+    "x-street": partial(with_column, "store", street),
+    "x-firm": partial(with_column, "seller", firm),
+    "x-usual": usual,
     "change-twice": column_twice,
     "change-crowd": crowd,
     "change-headings": headings,

@@ -61,20 +61,6 @@ bool are_in_other_streets(const Values& values, std::uint32_t a, std::uint32_t b
   return have_streets;
 }
 
-/// The mean, over the shorter list, of each value's best level with the other.
-Level compare_lists(const FieldValues& field, std::span<const Entry> a, std::span<const Entry> b) {
-  if (a.size() + b.size() == 2) return compare_values(field, a[0].value, b[0].value);
-  if (a.size() > b.size()) std::swap(a, b);
-  std::size_t sum = 0;
-  for (const Entry first : a) {
-    Level best = 0;
-    for (const Entry second : b)
-      best = std::max(best, compare_values(field, first.value, second.value));
-    sum += best;
-  }
-  return static_cast<Level>(sum / a.size());
-}
-
 /// A record's values lie apart, each behind an offset. Fetching one step for many records at once
 /// lets the waits overlap.
 void fetch_ahead(const Values& values, std::span<const Pair> pairs) {

@@ -31,7 +31,10 @@ constexpr double kMostEqualsByChance = 0.05;
 /// Counts the values and the fields' fill, over one of each set of equal records: a row that is
 /// entered a thousand times does not make its name a common one.
 double count_distinct_records(Values& values) {
-  for (FieldValues& field : values.fields) field.counts.assign(field.values.size(), 0);
+  for (FieldValues& field : values.fields) {
+    field.counts.assign(field.values.size(), 0);
+    field.fill = 0;
+  }
   double records = 0;
   for (std::uint32_t record = 0; record < values.size(); ++record) {
     if (values.originals[record] != record) continue;
@@ -100,13 +103,6 @@ bool holds_names(const FieldValues& field) {
   return median(rarest) <= kMostSharersOfRarestWord && median(lengths) > kAbbreviation;
 }
 
-/// Whether nearly every value recurs, as countries and years do. Names have one-offs.
-bool is_closed_list(const FieldValues& field) {
-  return 10 * std::ranges::count(field.counts, 1U) < std::ssize(field.counts) &&
-         std::reduce(field.counts.begin(), field.counts.end(), std::size_t{0}) >=
-             10 * field.counts.size();
-}
-
 /// With no field like a name, the text that is nearest to one stands in.
 void choose_stand_in(std::vector<FieldValues>& fields) {
   FieldValues* nearest = nullptr;
@@ -138,6 +134,12 @@ void identify_by_all(std::vector<FieldValues>& fields, double records) {
 
 }  // namespace
 
+bool is_closed_list(const FieldValues& field) {
+  return 10 * std::ranges::count(field.counts, 1U) < std::ssize(field.counts) &&
+         std::reduce(field.counts.begin(), field.counts.end(), std::size_t{0}) >=
+             10 * field.counts.size();
+}
+
 void profile_fields(Values& values) {
   std::vector<FieldValues>& fields = values.fields;
   const double records = count_distinct_records(values);
@@ -146,7 +148,8 @@ void profile_fields(Values& values) {
     FieldValues& field = fields[number];
     field.compared =
         any_varies ? varies(field) : field.kind != FieldKind::row_number && !field.values.empty();
-    field.compared = field.compared && !is_compared_by_parts(field.meaning);
+    field.compared = field.compared && !is_compared_by_parts(field.meaning) && !field.is_incidental;
+    field.identifying = false;
     if (!field.compared) return;
     field.fill /= records;
     measure(field);

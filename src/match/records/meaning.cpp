@@ -234,6 +234,12 @@ Reading guess_meaning(std::string_view heading, std::span<const std::string_view
   return {kind_for(meaning, kind), meaning};
 }
 
+int naming_rank(std::string_view heading) {
+  constexpr std::string_view kWords = "name title label titel titre titulo nom nombre nome naam";
+  const Heading words(heading);
+  return words.is(kWords) ? 2 : words.has(kWords) ? 1 : 0;
+}
+
 bool may_hold_people(std::string_view heading, std::span<const std::string_view> values) {
   return !values.empty() && Guess(heading, values).may_hold_people();
 }

@@ -63,6 +63,9 @@ Reading guess_meaning(std::string_view heading, std::span<const std::string_view
 /// Whether a column that another source has as a given name and a surname may hold both.
 bool may_hold_people(std::string_view heading, std::span<const std::string_view> values);
 
+/// 2 for a heading that is "name" or "title", 1 for one that has such a word, and else 0.
+int naming_rank(std::string_view heading);
+
 /// The kind as which values of this meaning are compared, if they are of kind `found`.
 FieldKind kind_for(Meaning meaning, FieldKind found);
 

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "core/prefetch.hpp"
+#include "match/records/field_profile.hpp"
+#include "match/records/incidental_fields.hpp"
 #include "match/records/rows_in_parallel.hpp"
 #include "search/term_search.hpp"
 #include "text/grams.hpp"
@@ -190,12 +192,17 @@ void extend_weighed(const TermRows& rows, WeightOfTerm weight, SparseMatrix& wei
               [&](std::size_t at, auto& row) { weigh_terms(rows.row(at), weight, row); });
 }
 
-void add_terms(Values& values) {
+void add_terms(const Schema& schema, Values& values, std::span<const Pair> known) {
   parallel_for(2 * values.fields.size(), [&](std::size_t task) {
     FieldValues& field = values.fields[task / 2];
     if (task % 2 == 0) return weigh_by_own_rarity(field, kWords, field.word_rarity);
     if (keeps_grams(field.kind)) weigh_by_own_rarity(field, kGrams, field.gram_rarity);
   });
+  if (const auto incidental = incidental_fields(schema, values, known); !incidental.empty()) {
+    for (const std::uint32_t field : incidental) values.fields[field].is_incidental = true;
+    values.originals = originals_of(values);
+    profile_fields(values);
+  }
   gather_record_words(values);
   values.gram_rarity = rarity_of_record_grams(values);
 }

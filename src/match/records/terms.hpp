@@ -31,9 +31,9 @@ inline constexpr float kMostAbsentShare = 1 - 0.8F;
 /// Whether a field's values are compared by their n-grams.
 inline bool keeps_grams(FieldKind kind) { return kind != FieldKind::prose && !is_quantity(kind); }
 
-/// Gives values that were just read their terms, weighed by how rare they are among them. It holds
-/// no `record_grams`.
-void add_terms(Values& values);
+/// Gives values that were just read their terms, weighed by how rare they are among them, and sets
+/// the incidental fields aside. It holds no `record_grams`.
+void add_terms(const Schema& schema, Values& values, std::span<const Pair> known = {});
 
 /// For records that are too few to show what is rare: adds the terms of a field's new values.
 void extend_terms(FieldValues& field, WeightOfTerm of_word, WeightOfTerm of_gram);

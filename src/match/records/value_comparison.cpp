@@ -153,4 +153,17 @@ Level compare_values(const FieldValues& field, std::uint32_t a, std::uint32_t b)
   return field.levels.of(a, b, [&] { return compare_unequal(field, a, b); });
 }
 
+Level compare_lists(const FieldValues& field, std::span<const Entry> a, std::span<const Entry> b) {
+  if (a.size() + b.size() == 2) return compare_values(field, a[0].value, b[0].value);
+  if (a.size() > b.size()) std::swap(a, b);
+  std::size_t sum = 0;
+  for (const Entry first : a) {
+    Level best = 0;
+    for (const Entry second : b)
+      best = std::max(best, compare_values(field, first.value, second.value));
+    sum += best;
+  }
+  return static_cast<Level>(sum / a.size());
+}
+
 }  // namespace sameish::matching::records

@@ -50,7 +50,8 @@ struct FieldValues {
   TermRarity word_rarity;
   LevelMemo levels;
 
-  bool compared = false;  ///< Not if it is constant or a row number.
+  bool compared = false;       ///< Not if it is constant, a row number or incidental.
+  bool is_incidental = false;  ///< As incidental_fields.hpp says.
   bool is_id = false;
   /// Whether it names a thing, so that matches mostly agree on it and unrelated seldom do.
   bool identifying = false;

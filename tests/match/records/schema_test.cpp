@@ -49,8 +49,9 @@ int level_of_rows(const std::vector<std::vector<std::string>>& rows) {
   std::vector<MadeTable> tables{{{"x", "y"}, {}}};
   for (const auto& cells : rows) tables[0].rows.push_back({0, cells});
   const Records records = records_of(tables);
-  Values values = read_values(records, infer_schema(records));
-  add_terms(values);
+  const Schema schema = infer_schema(records);
+  Values values = read_values(records, schema);
+  add_terms(schema, values);
   std::vector<Comparison> pattern;
   const Pair pair = unordered_pair(values.numbers[0], values.numbers[1]);
   compare_records(values, find_inner_codes(values), first_of(pair), second_of(pair), pattern);
