@@ -38,30 +38,23 @@ def ticket(draw: random.Random) -> str:
     return f"{kind} {draw.randrange(100_000)}"
 
 
-def clerk(draw: random.Random) -> str:
-    """One of a hundred words."""
-    return "".join(random.Random(draw.randrange(100)).choices(string.ascii_lowercase, k=7))
-
-
-def batch_code(draw: random.Random) -> str:
-    return f"B-{random.Random(draw.randrange(100)).randrange(10**6):06}"
-
-
-def word(draw: random.Random, among: int) -> str:
+def made_word(draw: random.Random, among: int) -> str:
     letters = random.Random(draw.randrange(among))
     return "".join(letters.choice("bdgklmnprstv") + letters.choice("aeiou") for _ in range(3))
-GIV="Mary John Anna Peter Susan David Karen Paul Laura Mark Helen James".split()
-def person(draw):
-    r=random.Random(draw.randrange(60)); return r.choice(GIV)+" "+word(r,10**6).title()
-def email(draw): return word(draw,60)+"@shop.example"
-def note(draw): return " ".join(word(draw,int(300**draw.random())+1) for _ in range(draw.randint(2,7)))
-def url(draw): return f"https://shop.example/{word(draw,99)}/{draw.randrange(10**6)}"
-def street(draw):
-    r=random.Random(draw.randrange(60)); return f"{r.randint(1,200)} {word(r,10**6).title()} Street"
-def firm(draw): return word(draw,80).title()+" Ltd"
-def usual(tables, draw):
-    # agrees where the first letters of the longest column do, a third of the time
-    return [[row | {"branch": word(random.Random(sorted(row[columns_of(t)[0]].lower().split()+[""])[-1]) if draw.random()<.55 else draw,100)} for row in t] for t in tables]
+
+
+def clerk(draw: random.Random) -> str:
+    one = random.Random(draw.randrange(60))
+    given = one.choice(["Mary", "John", "Anna", "Peter", "Susan", "David", "Karen", "Paul"])
+    return f"{given} {made_word(one, 10**6).title()}"
+
+
+def note(draw: random.Random) -> str:
+    """A few words, of which some are common and most are rare."""
+    words = (made_word(draw, int(300 ** draw.random()) + 1) for _ in range(draw.randint(2, 7)))
+    return " ".join(words)
+
+
 def column_twice(tables: Tables, _: random.Random) -> Tables:
     """Each table's column with the most values."""
 
@@ -112,15 +105,8 @@ CHANGES: dict[str, Change] = {
     "change-dates": partial(with_column, "entered", day),
     "change-shelf": partial(with_column, "shelf", shelf),
     "change-ticket": partial(with_column, "origin", ticket),
-    "change-clerk": partial(with_column, "clerk", clerk),
-    "change-batch": partial(with_column, "batch", batch_code),
-    "x-person": partial(with_column, "entered by", person),
-    "x-email": partial(with_column, "agent", email),
-    "x-note": partial(with_column, "note", note),
-    "x-url": partial(with_column, "page", url),
-    "x-street": partial(with_column, "store", street),
-    "x-firm": partial(with_column, "seller", firm),
-    "x-usual": usual,
+    "change-clerk": partial(with_column, "entered by", clerk),
+    "change-note": partial(with_column, "note", note),
     "change-twice": column_twice,
     "change-crowd": crowd,
     "change-headings": headings,

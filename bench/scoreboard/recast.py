@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from urllib.parse import quote
 
 from .changes import columns_of
@@ -14,14 +13,14 @@ from .files import Row, sets_in, write_rows, written
 from .links import link, read_links, write_links
 from .record_sets import RecordSet, matched_pairs, pairs_in
 from .runner import Runner
-from .tables import LARGEST, Figures
+from .tables import LARGEST, Figures, Variant, measure
 from .task import Task, f1_figure
 
 TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
 ROWS = "urn:row:"
 SHELVES = 20
-FILES = 30
+FILES_OF_ONE, FILES_OF_EACH = 30, 4
 
 
 @dataclass
@@ -95,7 +94,9 @@ def own_parts(table: list[Row], graph: Graph) -> None:
     columns = columns_of(table)
     half = (len(columns) + 1) // 2
     for row in table:
-        graph.add_edge(graph.add_row(row, columns[:half]), "details", part := graph.new_node("Part"))
+        graph.add_edge(
+            graph.add_row(row, columns[:half]), "details", part := graph.new_node("Part")
+        )
         for column in columns[half:]:
             graph.add_value(part, column, row[column])
 
@@ -119,9 +120,10 @@ def as_graphs(shape: Shape, with_links: bool, data: RecordSet, runner: Runner) -
 
 
 def in_many_files(data: RecordSet, runner: Runner) -> Figures:
-    """The rows of one table, dealt out."""
-    (table,) = data.tables
-    files = [write_rows(runner.scratch / f"{at}.csv", table[at::FILES]) for at in range(FILES)]
+    """The rows of each table, dealt out."""
+    count = FILES_OF_ONE if len(data.tables) == 1 else FILES_OF_EACH
+    parts = [table[at::count] for table in data.tables for at in range(count)]
+    files = [write_rows(runner.scratch / f"{at}.csv", rows) for at, rows in enumerate(parts)]
     result = runner.run("match", *files)
     return {"F1": f1_figure(data.score(matched_pairs(result)), result.expected["precision"])}
 
@@ -134,18 +136,14 @@ SHAPES: dict[str, Shape] = {
 }
 
 
-def measure(variant: Callable[[RecordSet, Runner], Figures], folder: Path, runner: Runner) -> Figures:
-    return variant(RecordSet(folder), runner)
+VARIANTS: dict[str, Variant] = {
+    **{name: partial(as_graphs, shape, False) for name, shape in SHAPES.items()},
+    "known": partial(as_graphs, shared_nodes, True),
+    "many-files": in_many_files,
+}
 
 
 def tasks() -> Iterator[Task]:
     for folder in sets_in("tables"):
-        if folder.name in LARGEST:
-            continue
-        variants = {name: partial(as_graphs, shape, False) for name, shape in SHAPES.items()}
-        variants["shared-nodes-known"] = partial(as_graphs, shared_nodes, True)
-        variants["one-edge-known"] = partial(as_graphs, one_edge, True)
-        if (folder / "records.csv.gz").exists():
-            variants["many-files"] = partial(in_many_files)
-        for name, variant in variants.items():
+        for name, variant in VARIANTS.items() if folder.name not in LARGEST else ():
             yield Task(f"recast/{folder.name}/{name}", partial(measure, variant, folder))

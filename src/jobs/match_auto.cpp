@@ -38,6 +38,15 @@ void warn_of(const matching::Diagnostics& how, const matching::Prediction& predi
   }
 }
 
+void warn_of_incidental_fields(const matching::RecordModel& records, Run& run) {
+  for (const std::uint32_t field : records.scorer.incidental_fields()) {
+    run.warn(fmt::format(
+        "'{}' was not compared, since records that are otherwise alike seldom agree in it. If it "
+        "does tell two things apart, give it to --must-agree",
+        records.learned.schema.fields[field].name));
+  }
+}
+
 }  // namespace
 
 CohortResult match_one_cohort(const MatchOptions& options, const matching::Task& task,
@@ -55,6 +64,7 @@ CohortResult match_one_cohort(const MatchOptions& options, const matching::Task&
       run.backend(), Random(run.options().seed), run, saved);
   result.threshold = prediction.threshold.value_or(result.threshold);
   warn_of(how, prediction, result.threshold, run);
+  if (records && task.tables.size() == task.sources) warn_of_incidental_fields(*records, run);
 
   if (!how.matches_by_round.empty())
     found.pictures.curves.push_back({"rounds", 0, how.matches_by_round, {}});

@@ -125,8 +125,7 @@ class CohortMatcher {
       return cohort.members.size() < kFewestForOwnWeights ||
              cohort.members.size() == all.targets.size();
     });
-    // Ample known links teach the ranker what each class needs, and it does best with all of them.
-    cohorts.resize(matching::has_ample_links(all) ? 0 : std::min(cohorts.size(), kMostOwnWeights));
+    cohorts.resize(std::min(cohorts.size(), kMostOwnWeights));
     if (cohorts.empty()) return match_part(part, "", part.members());
 
     std::vector<bool> is_left(all.targets.size(), true);

@@ -108,6 +108,7 @@ class CohortRun {
     EvidenceInput input = input_for(graph, problem);
     result_.records = fit_node_records(input);
     input.records = result_.records.get();
+    input.helper_pairs = score_helpers(input);
     const Seeds seeds = monitor_.timed("align", [&] { return seed_matches(input, problem); });
     basis_.seeds = &seeds;
     result_.diagnostics.seeds = seeds.matches.size();
@@ -156,6 +157,7 @@ class CohortRun {
       add_seeds_by_name(task_, input.records, problem, backend_, seeds, progress);
     const std::size_t by_margin =
         problem.needs_seeds ? add_seeds_by_margin(problem.pairing, problem.targets, seeds) : 0;
+    add_seeds_of_helpers(input.helper_pairs, problem.pairing, seeds);
     // The record model's probabilities stand only if they account for most of the seeds.
     if (2 * by_margin > seeds.matches.size()) {
       seeds.can_tell = false;

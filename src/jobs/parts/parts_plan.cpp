@@ -76,11 +76,14 @@ PartsPlan PartsFolder::read_plan() const {
 }
 
 void PartsFolder::write_model(const matching::records::Model& model) const {
+  write_work_file(path / "incidental", model.schema.incidental);
   write_work_file(path / "model", model);
 }
 
 matching::records::Model PartsFolder::read_model() const {
-  return read_work_file<matching::records::Model>(path / "model");
+  auto model = read_work_file<matching::records::Model>(path / "model");
+  model.schema.incidental = read_work_file<decltype(model.schema.incidental)>(path / "incidental");
+  return model;
 }
 
 }  // namespace sameish::jobs

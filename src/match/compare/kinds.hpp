@@ -16,6 +16,7 @@
 #include "kernels/backend.hpp"
 #include "match/compare/evidence_set.hpp"
 #include "match/decide/problem.hpp"
+#include "match/records/linkage.hpp"
 
 namespace sameish::matching {
 
@@ -31,7 +32,9 @@ struct EvidenceInput {
   kernels::Backend backend;
   Random random;  ///< Each kind is given a stream of its own.
   Monitor& monitor;
-  const RecordModel* records = nullptr;  ///< Of the items, if they have fields.
+  const RecordModel* records = nullptr;  ///< Of the targets, if they have fields.
+  /// The candidates of a record model of the helpers, which are other kinds of thing.
+  std::vector<records::ScoredPair> helper_pairs{};
 
   /// Whether `without` leaves the kind in.
   bool wants(std::string_view kind) const;

@@ -12,8 +12,10 @@ namespace {
 
 class ValueEvidence final : public Evidence {
  public:
-  ValueEvidence(const RecordModel& records, std::size_t items) : records_(records) {
-    const std::vector<records::ScoredPair> candidates = records.scorer.candidates();
+  explicit ValueEvidence(const EvidenceInput& input) : records_(*input.records) {
+    const std::size_t items = input.graph.items();
+    std::vector<records::ScoredPair> candidates = records_.scorer.candidates();
+    candidates.insert(candidates.end(), input.helper_pairs.begin(), input.helper_pairs.end());
     weights_ = group_by_row<SparseEntry>(items, [&](auto add) {
       for (const records::ScoredPair& pair : candidates) add(pair.a, {pair.b, pair.match_weight});
     });
@@ -57,7 +59,7 @@ class ValueEvidence final : public Evidence {
 
 std::unique_ptr<Evidence> values_evidence(const EvidenceInput& input) {
   if (input.records == nullptr || input.descriptions()->texts.empty()) return nullptr;
-  return std::make_unique<ValueEvidence>(*input.records, input.graph.items());
+  return std::make_unique<ValueEvidence>(input);
 }
 
 }  // namespace sameish::matching

@@ -108,6 +108,13 @@ void compete_for_slots(const Pairing& pairing, const std::vector<bool>& taken,
         best[slot] = std::max(best[slot], candidate.score);
     }
   }
+  // Among many sources most slots have no bid. Numbered anew, the others lie close together.
+  Labels numbers(pairing.slots(), kNone);
+  std::uint32_t used = 0;
+  const auto number_of = [&](std::uint32_t slot) {
+    if (slot != kNone && numbers[slot] == kNone) numbers[slot] = used++;
+    return slot == kNone ? kNone : numbers[slot];
+  };
   std::map<Pair, PoolPrior> priors;
   std::vector<Bid> bids;
   std::vector<Bidder> bidders;
@@ -129,13 +136,13 @@ void compete_for_slots(const Pairing& pairing, const std::vector<bool>& taken,
           {a, b},
           {openings_of(pairing, taken, asked, a, b), openings_of(pairing, taken, asked, b, a)}};
     }
-    bids.push_back({slots, 0});
+    bids.push_back({{number_of(slots[0]), number_of(slots[1])}, 0});
     bidders.push_back({&candidate, &prior->second,
                        std::exp(double{std::clamp(score, -kMostScore, kMostScore)}),
                        (asked[link.from] ? 1.0 : 0.0) + (asked[link.to] ? 1.0 : 0.0)});
   }
 
-  Assignment assignment(pairing.slots());
+  Assignment assignment(used);
   for (std::size_t round = 0; round < kEstimates; ++round) {
     for (std::size_t i = 0; i < bids.size(); ++i)
       bids[i].odds = bidders[i].odds * bidders[i].prior->factor;

@@ -42,6 +42,7 @@ struct Problem {
   /// By item: whether it has no neighbour, so that the graph can add nothing to `by_literals`.
   std::vector<bool> has_only_literals{};
 
+  bool is_bare(Item item) const { return !has_only_literals.empty() && has_only_literals[item]; }
   /// Adds a reason to `clash`.
   void forbid(std::function<bool(Item, Item)> differ);
 };

@@ -18,6 +18,17 @@ std::array<float, 3> inputs_of(const Candidate& candidate) {
 
 }  // namespace
 
+double held_out_f1(const Validation& validation) {
+  double right = 0;
+  double written = 0;
+  for (const CheckedLink& link : validation.checked) {
+    if (link.candidate.probability < 0.5F) continue;
+    right += link.right ? link.weight : 0;
+    written += link.weight;
+  }
+  return 2 * right / std::max(1.0, written + validation.links);
+}
+
 double completeness_of(std::span<const CheckedLink> checked) {
   /// Of 20 links, one may be wrong for other reasons than a gap in the known links.
   constexpr double kNearlyAll = 0.95;

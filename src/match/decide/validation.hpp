@@ -38,6 +38,9 @@ struct Validation {
   double completeness = 1;
 };
 
+/// Of the checked links that are likelier right than not.
+double held_out_f1(const Validation& validation);
+
 /// That share, as the most probable links show it; 1 if it is nearly that.
 double completeness_of(std::span<const CheckedLink> checked);
 

@@ -39,8 +39,9 @@ constexpr double kMostRepeatsOfChoice = 0.1;
 
 class QuestionWriter {
  public:
-  QuestionWriter(const PairScorer& scorer, const KnownSample& sample)
-      : scorer_(scorer), constraints_(scorer.constraints()), sample_(sample), lesson_(scorer) {}
+  QuestionWriter(const PairScorer& scorer, const Constraints& constraints,
+                 const KnownSample& sample)
+      : scorer_(scorer), constraints_(constraints), sample_(sample), lesson_(scorer) {}
 
   void add_block(std::size_t number) {
     number_ = number;
@@ -205,9 +206,10 @@ class QuestionWriter {
 
 }  // namespace
 
-Correction train_correction(const PairScorer& scorer, const KnownSample& sample, bool across) {
+Correction train_correction(const PairScorer& scorer, const Constraints& constraints,
+                            const KnownSample& sample, bool across) {
   const Prepared& prepared = scorer.prepared();
-  QuestionWriter writer(scorer, sample);
+  QuestionWriter writer(scorer, constraints, sample);
   for (std::size_t number = 0; number < prepared.blocks.size(); ++number) {
     const Mixture& mixture = scorer.model().mixtures[number];
     if (prepared.blocks[number].across == across && !mixture.discounts.empty())
@@ -217,7 +219,7 @@ Correction train_correction(const PairScorer& scorer, const KnownSample& sample,
   // Each deviation lets its feature, over its usual range, move the log-odds by about 1.
   Leeway leeway{{2, 0.15, 0.15, 2.5, 3, 3, 3, 3}, 0.6, 1};
   // A few rejections alone are faults picked from among right links, and no sample of the links.
-  if (scorer.constraints().known.empty()) {
+  if (constraints.known.empty()) {
     const auto count = static_cast<double>(writer.lesson().questions.questions.size());
     const double share = std::sqrt(count / (count + kDoubtedRejections));
     for (double& deviation : leeway.by_context) deviation *= share;

@@ -1,9 +1,10 @@
 #include "match/records/incidental_fields.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <functional>
 
-#include "core/random.hpp"
 #include "core/statistics.hpp"
 #include "match/records/field_profile.hpp"
 #include "match/records/parts.hpp"
@@ -62,78 +63,114 @@ class WholeFields {
     naming_.erase(std::ranges::unique(naming_).begin(), naming_.end());
   }
 
-  const Labels& wholes() const { return wholes_; }
-  /// Those that have an identifying part, less any whose kind the user has set.
-  std::vector<std::uint32_t> guessed_names() const {
-    std::vector<std::uint32_t> guessed = naming_;
-    std::erase_if(guessed, [&](std::uint32_t whole) {
-      return std::ranges::any_of(schema_.fields[whole].columns, [&](std::uint32_t column) {
-        return !schema_.columns[column].column.compare_as.empty();
-      });
-    });
-    return guessed;
-  }
+  std::uint32_t whole_of(std::uint32_t field) const { return wholes_[field]; }
 
-  /// Without known links, a customer's orders look just like an order's customers. What a reader
-  /// would take for the thing's name therefore stays, whatever else the records share.
+  /// A customer's orders look just like an order's customers. What a reader would take for the
+  /// thing's name is therefore never in doubt, and nor is a kind that the user has set.
   std::vector<std::uint32_t> in_doubt() const {
     if (naming_.size() < 2) return {};
-    const auto heading = [&](std::uint32_t whole) { return naming_rank(schema_.fields[whole].name); };
-    const std::uint32_t headed = std::ranges::max(naming_, {}, heading);
-    const std::uint32_t wordiest = std::ranges::max(
-        naming_, {}, [&](std::uint32_t whole) { return vocabulary_of(values_.fields[whole]); });
-    const auto surnames = std::ranges::count_if(values_.fields, [](const FieldValues& field) {
-      return field.identifying && field.meaning == Meaning::surname;
-    });
-    std::vector<std::uint32_t> doubted = guessed_names();
+    const std::vector<std::uint32_t> names = likeliest_names();
+    std::vector<std::uint32_t> doubted = naming_;
+    const auto is_told = [&](std::uint32_t column) {
+      return !schema_.columns[column].column.compare_as.empty();
+    };
     std::erase_if(doubted, [&](std::uint32_t whole) {
       const FieldValues& field = values_.fields[whole];
-      const bool is_name = (whole == headed && heading(whole) > 0) ||
-                           (field.meaning == Meaning::person && surnames == 1);
-      return (is_name && !is_closed_list(field)) || (whole == wordiest && heading(headed) < 2) ||
-             field.is_id || is_name_part(field.meaning) || is_dwelling(field.meaning) ||
-             field.meaning == Meaning::birth_date;
+      return std::ranges::count(names, whole) > 0 || field.is_id || is_name_part(field.meaning) ||
+             is_dwelling(field.meaning) || field.meaning == Meaning::birth_date ||
+             std::ranges::any_of(schema_.fields[whole].columns, is_told);
     });
     return doubted;
   }
 
   /// Likely matches may be lookalikes, so any likeness among them keeps a field. One whose
-  /// values all recur, as branches or shops do, tells no lookalikes apart, and stays only if they mostly agree.
+  /// values all recur, as branches or shops do, tells no lookalikes apart, and stays only if they
+  /// mostly agree.
   bool is_unrelated(std::uint32_t whole, std::span<const Pair> matches) const {
     const std::vector<std::uint32_t>& counts = values_.fields[whole].counts;
     const bool is_listed = 10 * std::ranges::count(counts, 1U) < std::ssize(counts);
+    std::vector<double> leads;
     for (std::uint32_t field = 0; field < wholes_.size(); ++field) {
-      if (wholes_[field] != whole || !values_.fields[field].identifying) continue;
-      std::vector<double> leads = leads_in(field, matches);
-      if (!leads.empty() && !is_listed && bound_on_mean(leads, -1) > 0) return false;
-      // One more pair agrees, so that a few cannot decide.
-      leads.push_back(kExact);
-      if (bound_on_mean(leads, 1) >= kLeadOfAName) return false;
+      if (wholes_[field] == whole && values_.fields[field].identifying)
+        add_leads_in(field, matches, leads);
     }
-    return true;
+    if (leads.empty() || (!is_listed && bound_on_mean(leads, -kSignificant) > 0)) return false;
+    // One more pair agrees, so that a few cannot decide.
+    leads.push_back(kExact);
+    return bound_on_mean(leads, 2) < kLeadOfAName;
+  }
+
+  /// Namesakes, and the editions of a work, share rare words too. Their births or years show them,
+  /// and then what else they differ in shows nothing.
+  bool are_mostly_coeval(std::span<const Pair> pairs) const {
+    constexpr double kDaysOfYear = 365;
+    double agreeing = 0;
+    double all = 0;
+    for (std::uint32_t number = 0; number < wholes_.size(); ++number) {
+      const FieldValues& field = values_.fields[number];
+      if (field.meaning != Meaning::birth_date && field.meaning != Meaning::year) continue;
+      const Level least = field.kind == FieldKind::date ? level_of_days(kDaysOfYear) : kOneEdit;
+      for (const auto& [a, b] : filled_in(number, pairs)) {
+        agreeing += compare_lists(field, a, b) >= least ? 1 : 0;
+        ++all;
+      }
+    }
+    // Half of them, less two standard errors.
+    return agreeing >= all / 2 - std::sqrt(all);
   }
 
  private:
-  /// By how many levels each pair is more alike than its record and the next pair's partner are.
-  std::vector<double> leads_in(std::uint32_t field, std::span<const Pair> matches) const {
-    std::vector<std::array<std::span<const Entry>, 2>> filled;
-    for (const Pair pair : matches) {
-      const std::array ends{values_.entries_of(first_of(pair), field),
-                            values_.entries_of(second_of(pair), field)};
-      if (!ends[0].empty() && !ends[1].empty()) filled.push_back(ends);
-    }
-    std::vector<double> leads;
-    for (std::size_t at = 0; at < filled.size(); ++at) {
-      const auto [own, partner] = filled[at];
-      leads.push_back(compare_lists(values_.fields[field], own, partner) -
-                      compare_lists(values_.fields[field], own, filled[(at + 1) % filled.size()][1]));
-    }
-    return leads;
+  /// What is headed as the name; or else a column of surnames; or else all that could be the name.
+  std::vector<std::uint32_t> likeliest_names() const {
+    std::vector<std::uint32_t> open = naming_;
+    std::erase_if(open, [&](std::uint32_t whole) { return is_closed_list(values_.fields[whole]); });
+    const auto heading = [&](std::uint32_t whole) {
+      return naming_rank(schema_.fields[whole].name);
+    };
+    const auto first_that_means = [&](Meaning meaning) {
+      return std::ranges::find(open, meaning,
+                               [&](auto whole) { return values_.fields[whole].meaning; });
+    };
+    const auto headed = std::ranges::max_element(open, {}, heading);
+    const int rank = headed == open.end() ? 0 : heading(*headed);
+    if (rank == 2) return {*headed};
+    if (const auto surname = first_that_means(Meaning::surname); surname != open.end())
+      return {*surname};
+    std::vector<std::uint32_t> names{std::ranges::max(
+        naming_, {}, [&](std::uint32_t whole) { return vocabulary_of(values_.fields[whole]); })};
+    if (rank == 1) names.push_back(*headed);
+    if (const auto person = first_that_means(Meaning::person); person != open.end())
+      names.push_back(*person);
+    return names;
   }
 
-  static double bound_on_mean(std::span<const double> leads, double side) {
+  using Ends = std::array<std::span<const Entry>, 2>;
+
+  std::vector<Ends> filled_in(std::uint32_t field, std::span<const Pair> pairs) const {
+    std::vector<Ends> filled;
+    for (const Pair pair : pairs) {
+      const Ends ends{values_.entries_of(first_of(pair), field),
+                      values_.entries_of(second_of(pair), field)};
+      if (!ends[0].empty() && !ends[1].empty()) filled.push_back(ends);
+    }
+    return filled;
+  }
+
+  /// By how many levels each pair is more alike than its record and the next pair's partner are.
+  void add_leads_in(std::uint32_t field, std::span<const Pair> matches,
+                    std::vector<double>& leads) const {
+    const std::vector<Ends> filled = filled_in(field, matches);
+    for (std::size_t at = 0; at < filled.size(); ++at) {
+      const auto [own, partner] = filled[at];
+      leads.push_back(
+          compare_lists(values_.fields[field], own, partner) -
+          compare_lists(values_.fields[field], own, filled[(at + 1) % filled.size()][1]));
+    }
+  }
+
+  static double bound_on_mean(std::span<const double> leads, double standard_errors) {
     const auto [mean, deviation] = spread_of(leads);
-    return mean + side * kSignificant * deviation / std::sqrt(static_cast<double>(leads.size()));
+    return mean + standard_errors * deviation / std::sqrt(static_cast<double>(leads.size()));
   }
 
   const Schema& schema_;
@@ -142,45 +179,23 @@ class WholeFields {
   std::vector<std::uint32_t> naming_;  ///< The wholes that have an identifying part.
 };
 
-/// In the order of a hash, so that the next is of another thing.
-std::vector<Pair> numbered_sample(const Values& values, std::span<const Pair> known) {
-  std::vector<Pair> pairs;
-  pairs.reserve(known.size());
-  for (const Pair pair : known)
-    pairs.push_back(unordered_pair(values.numbers[first_of(pair)], values.numbers[second_of(pair)]));
-  sort_unique(pairs);
-  Random(0).shuffle(pairs);
-  pairs.resize(std::min(pairs.size(), kMostRead));
-  return pairs;
-}
-
 }  // namespace
 
-std::vector<std::uint32_t> incidental_fields(const Schema& schema, const Values& values,
-                                             std::span<const Pair> known) {
+std::vector<std::uint32_t> incidental_fields(const Schema& schema, const Values& values) {
   const WholeFields fields(schema, values);
-  std::vector<bool> is_incidental(values.fields.size());
-  if (const std::vector<std::uint32_t> doubted = fields.in_doubt(); !doubted.empty()) {
-    const auto sharers = word_sharers(values, fields.wholes(), doubted);
-    for (std::size_t at = 0; at < doubted.size(); ++at)
-      is_incidental[doubted[at]] = fields.is_unrelated(doubted[at], sharers[at]);
-  }
-  // Known links need no such caution, as long as they leave something to go by.
-  if (const std::vector<Pair> sample = numbered_sample(values, known); !sample.empty()) {
-    for (const std::uint32_t whole : fields.guessed_names()) {
-      if (fields.is_unrelated(whole, sample)) is_incidental[whole] = true;
-    }
-  }
-  std::vector<std::uint32_t> incidental;
-  bool has_others = false;
-  for (std::uint32_t field = 0; field < is_incidental.size(); ++field) {
-    if (is_incidental[fields.wholes()[field]]) {
-      incidental.push_back(field);
-    } else {
-      has_others |= values.fields[field].compared;
-    }
-  }
-  return has_others ? incidental : std::vector<std::uint32_t>();
+  std::vector<std::uint32_t> doubted = fields.in_doubt();
+  if (doubted.empty()) return {};
+  const auto is_doubted = [&](std::uint32_t field) {
+    return std::ranges::count(doubted, fields.whole_of(field)) > 0;
+  };
+  std::vector<std::uint32_t> incidental = indices_below(values.fields.size());
+  std::vector<bool> trusted(incidental.size());
+  for (const std::uint32_t field : incidental) trusted[field] = !is_doubted(field);
+  const std::vector<Pair> pairs = word_sharers(values, trusted);
+  if (!fields.are_mostly_coeval(pairs)) return {};
+  std::erase_if(doubted, [&](std::uint32_t whole) { return !fields.is_unrelated(whole, pairs); });
+  std::erase_if(incidental, std::not_fn(is_doubted));
+  return incidental;
 }
 
 }  // namespace sameish::matching::records

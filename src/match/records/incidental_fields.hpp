@@ -5,15 +5,13 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "match/records/values.hpp"
 
 namespace sameish::matching::records {
 
-/// The values must have their terms. `known` are matches, as places in `Records`.
-std::vector<std::uint32_t> incidental_fields(const Schema& schema, const Values& values,
-                                             std::span<const Pair> known);
+/// The values must have their terms.
+std::vector<std::uint32_t> incidental_fields(const Schema& schema, const Values& values);
 
 }  // namespace sameish::matching::records

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,6 +43,9 @@ struct Field {
 struct Schema {
   std::vector<ColumnFormat> columns;  ///< As in `Records`, and then their parts.
   std::vector<Field> fields;          ///< The last is the one of kind `inner_codes`.
+  /// The fields that incidental_fields.hpp finds. They are settled once the first values are read,
+  /// and then hold for all the records that a model meets.
+  std::optional<std::vector<std::uint32_t>> incidental{};
 };
 
 Schema infer_schema(const Records& records);

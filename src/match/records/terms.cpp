@@ -192,14 +192,15 @@ void extend_weighed(const TermRows& rows, WeightOfTerm weight, SparseMatrix& wei
               [&](std::size_t at, auto& row) { weigh_terms(rows.row(at), weight, row); });
 }
 
-void add_terms(const Schema& schema, Values& values, std::span<const Pair> known) {
+void add_terms(Schema& schema, Values& values) {
   parallel_for(2 * values.fields.size(), [&](std::size_t task) {
     FieldValues& field = values.fields[task / 2];
     if (task % 2 == 0) return weigh_by_own_rarity(field, kWords, field.word_rarity);
     if (keeps_grams(field.kind)) weigh_by_own_rarity(field, kGrams, field.gram_rarity);
   });
-  if (const auto incidental = incidental_fields(schema, values, known); !incidental.empty()) {
-    for (const std::uint32_t field : incidental) values.fields[field].is_incidental = true;
+  if (!schema.incidental) schema.incidental = incidental_fields(schema, values);
+  if (!schema.incidental->empty()) {
+    for (const std::uint32_t field : *schema.incidental) values.fields[field].is_incidental = true;
     values.originals = originals_of(values);
     profile_fields(values);
   }

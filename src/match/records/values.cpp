@@ -45,7 +45,8 @@ Labels firsts_with_values(const Values& values, FunctionRef<bool(std::uint32_t)>
 
 Labels originals_of(const Values& values) {
   return firsts_with_values(values, [&](std::uint32_t field) {
-    return values.fields[field].kind != FieldKind::row_number && !values.fields[field].is_incidental;
+    return values.fields[field].kind != FieldKind::row_number &&
+           !values.fields[field].is_incidental;
   });
 }
 

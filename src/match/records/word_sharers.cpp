@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "core/parallel.hpp"
 #include "match/records/field_profile.hpp"
+#include "search/term_search.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -13,131 +13,90 @@ namespace {
 /// With one duplicate in a hundred records, twenty of these have one.
 constexpr std::size_t kMostSampled = 2000;
 /// Bounds the time. A word that more records have says little of any two.
-constexpr std::size_t kMostHolders = 100;
-/// The words must be so rare that one record in e^this would share them with any other by chance.
-constexpr double kBeyondChance = 2;
+constexpr std::size_t kMostWordHolders = 100;
+/// Enough to tell a mean level to a half. Later ones are ever less likely to be matches.
+constexpr std::size_t kMostSharers = 200;
+/// About so many pairs of the sample may share enough by chance. In a few dozen records it is far
+/// fewer, since no word seems rarer there than one in all.
+constexpr double kPairsByChance = 10;
 
-/// The records that have each rare word of a sample of the records.
-class WordHolders {
- public:
-  WordHolders(const Values& values, std::span<const std::uint32_t> sample)
-      : values_(values), words_(values.fields.size()) {
-    std::vector<TermTable> numbers(values.fields.size());
-    std::uint32_t count = 0;
-    for (const std::uint32_t record : sample) {
-      for (const auto& [field, value] : values.entries.row(record)) {
-        for (const SparseEntry& word : values.fields[field].words.row(value)) {
-          if (numbers[field].of(word.column) == 0)
-            numbers[field].add(word.column, static_cast<float>(++count));
-        }
+/// Of each value: the words that a few other records have. The product of two rows is the log of
+/// how unlikely they are to share as much by chance.
+SparseMatrix shared_rare_words(const Values& values, std::uint32_t number) {
+  const FieldValues& field = values.fields[number];
+  std::vector<float> records(field.values.size());
+  for (const Entry entry : values.entries.entries) {
+    if (entry.field == number) ++records[entry.value];
+  }
+  TermTable holders;
+  for (std::size_t value = 0; value < records.size(); ++value) {
+    for (const SparseEntry& word : field.words.row(value)) holders.add(word.column, records[value]);
+  }
+  SparseMatrix rows;
+  for (std::size_t value = 0; value < records.size(); ++value) {
+    for (const SparseEntry& word : field.words.row(value)) {
+      const float others = holders.of(word.column) - 1;
+      if (others > 0 && others < kMostWordHolders) {
+        rows.entries.push_back({word.column + number,
+                                std::sqrt(std::log(static_cast<float>(values.size()) / others))});
       }
     }
-    parallel_for(words_.size(), [&](std::size_t field) { number_words(field, numbers[field]); });
-    std::vector<std::uint32_t> sizes(count + 1);
-    for_each_word_held([&](std::uint32_t word, std::uint32_t) { ++sizes[word]; });
-    holders_ = group_by_row<std::uint32_t>(sizes.size(), [&](auto add) {
-      for_each_word_held([&](std::uint32_t word, std::uint32_t record) {
-        if (sizes[word] <= kMostHolders) add(word, record);
-      });
-    });
+    rows.end_row();
   }
-
-  /// What another record shares with one of the sample in one field.
-  struct Share {
-    std::uint32_t other;
-    std::uint32_t field;
-    double surprise;  ///< In natural units.
-  };
-
-  /// By the other record.
-  std::vector<Share> shares_of(std::uint32_t record) const {
-    std::vector<Share> shares;
-    for (const auto& [field, value] : values_.entries.row(record)) {
-      for (const std::uint32_t word : words_[field].row(value)) {
-        const auto others = holders_.row(word);
-        if (others.size() < 2) continue;
-        const double surprise = std::log(values_.size() / static_cast<double>(others.size() - 1));
-        for (const std::uint32_t other : others) {
-          if (other != record) shares.push_back({other, field, surprise});
-        }
-      }
-    }
-    std::ranges::stable_sort(shares, {}, &Share::other);
-    return shares;
-  }
-
- private:
-  void number_words(std::size_t number, const TermTable& numbers) {
-    const FieldValues& field = values_.fields[number];
-    // All that have one value of a list share its words, however many those are.
-    const bool tells = field.compared && !is_closed_list(field);
-    for (std::size_t value = 0; value < field.values.size(); ++value) {
-      for (const SparseEntry& word : field.words.row(value)) {
-        if (const float own = tells ? numbers.of(word.column) : 0; own > 0)
-          words_[number].entries.push_back(static_cast<std::uint32_t>(own));
-      }
-      words_[number].end_row();
-    }
-  }
-
-  template <class Visit>
-  void for_each_word_held(const Visit& visit) const {
-    for (std::uint32_t record = 0; record < values_.size(); ++record) {
-      for (const auto& [field, value] : values_.entries.row(record)) {
-        for (const std::uint32_t word : words_[field].row(value)) visit(word, record);
-      }
-    }
-  }
-
-  const Values& values_;
-  std::vector<SparseRows<std::uint32_t>> words_;  ///< By field and value: those of the sample.
-  SparseRows<std::uint32_t> holders_;
-};
-
-bool has_group(const Values& values, const Labels& groups, std::uint32_t group,
-               std::uint32_t record) {
-  return std::ranges::any_of(values.entries.row(record),
-                             [&](Entry entry) { return groups[entry.field] == group; });
-}
-
-/// kNone if what the best one shares could be chance.
-std::uint32_t best_sharer(const Values& values, const Labels& groups, std::uint32_t left_out,
-                          std::span<const WordHolders::Share> shares) {
-  std::uint32_t best = kNone;
-  double most = std::log(values.size()) + kBeyondChance;
-  for (std::size_t at = 0; at < shares.size();) {
-    const std::uint32_t other = shares[at].other;
-    double surprise = 0;
-    for (; at < shares.size() && shares[at].other == other; ++at)
-      surprise += groups[shares[at].field] == left_out ? 0 : shares[at].surprise;
-    if (surprise > most && has_group(values, groups, left_out, other))
-      std::tie(best, most) = std::pair(other, surprise);
-  }
-  return best;
+  return rows;
 }
 
 }  // namespace
 
-std::vector<std::vector<Pair>> word_sharers(const Values& values, const Labels& groups,
-                                            std::span<const std::uint32_t> left_out) {
+std::vector<Pair> word_sharers(const Values& values, const std::vector<bool>& trusted) {
+  std::vector<SparseMatrix> words(values.fields.size());
+  parallel_for(words.size(), [&](std::size_t field) {
+    // All that have one value of a list share its words, however many those are.
+    if (trusted[field] && values.fields[field].compared && !is_closed_list(values.fields[field]))
+      words[field] = shared_rare_words(values, static_cast<std::uint32_t>(field));
+  });
+  const auto words_of = [&](std::uint32_t record, std::vector<SparseEntry>& row) {
+    for (const auto& [field, value] : values.entries.row(record)) {
+      if (value < words[field].rows())
+        std::ranges::copy(words[field].row(value), std::back_inserter(row));
+    }
+    std::ranges::sort(row, {}, &SparseEntry::column);
+    row.erase(std::ranges::unique(row, {}, &SparseEntry::column).begin(), row.end());
+    return std::span<const SparseEntry>(row);
+  };
   // The records are in the order of a hash.
   std::vector<std::uint32_t> sample;
   for (std::size_t record = 0; record < values.size(); record += values.size() / kMostSampled + 1)
     sample.push_back(static_cast<std::uint32_t>(record));
-  const WordHolders holders(values, sample);
-  std::vector<std::vector<Pair>> pairs(left_out.size(), std::vector<Pair>(sample.size()));
-  parallel_ranges(sample.size(), 64, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t at = begin; at < end; ++at) {
-      const std::vector<WordHolders::Share> shares = holders.shares_of(sample[at]);
-      for (std::size_t turn = 0; turn < left_out.size(); ++turn) {
-        const bool has_it = has_group(values, groups, left_out[turn], sample[at]);
-        pairs[turn][at] = make_pair_key(
-            sample[at], has_it ? best_sharer(values, groups, left_out[turn], shares) : kNone);
-      }
+  const SparseRows<SparseEntry> best = search::best_by_streamed_terms(
+      words_of, sample, indices_below(values.size()), {1, 4 * kMostWordHolders});
+
+  // Equal values that are too common to search by add to the surprise.
+  const auto surprise_at_common = [&](std::uint32_t a, std::uint32_t b) {
+    double surprise = 0;
+    for (const auto& [field, value] : values.entries.row(a)) {
+      if (trusted[field] && values.fields[field].compared &&
+          (value >= words[field].rows() || words[field].row(value).empty()) &&
+          std::ranges::binary_search(values.entries.row(b), Entry{field, value}))
+        surprise +=
+            std::log(values.size() / static_cast<double>(values.fields[field].counts[value]));
     }
-  });
-  for (std::vector<Pair>& own : pairs)
-    std::erase_if(own, [](Pair pair) { return second_of(pair) == kNone; });
+    return surprise;
+  };
+  const double least =
+      std::log(values.size() * static_cast<double>(sample.size()) / kPairsByChance);
+  std::vector<std::pair<double, Pair>> found;
+  for (std::size_t at = 0; at < sample.size(); ++at) {
+    for (const auto& [other, at_rare] : best.row(at)) {
+      if (const double surprise = at_rare + surprise_at_common(sample[at], other); surprise > least)
+        found.emplace_back(-surprise, unordered_pair(sample[at], other));
+    }
+  }
+  std::ranges::sort(found);
+  std::vector<Pair> pairs;
+  for (const auto& entry : std::span(found).first(std::min(found.size(), kMostSharers)))
+    pairs.push_back(entry.second);
+  sort_unique(pairs);
   return pairs;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/parallel.hpp"
+#include "core/statistics.hpp"
 #include "match/decide/one_to_one.hpp"
 #include "match/score/examples.hpp"
 
@@ -77,6 +78,18 @@ float odds_of(float probability) {
   return (probability + kLeast) / (1 - probability + kLeast);
 }
 
+/// The most by which the graph may multiply or divide the record model's odds: about what one more
+/// field would, beyond what the usual known link lacks to even odds.
+float leeway_of_graph(const Problem& problem) {
+  constexpr double kOneField = 10;
+  std::vector<double> odds;
+  for (const auto& [a, b, probability] : matches_within(problem.same)) {
+    if (problem.by_literals && problem.pairing.may_link(a, b))
+      odds.push_back(odds_of(problem.by_literals(a, b)));
+  }
+  return static_cast<float>(kOneField / (odds.empty() ? 1 : std::min(1.0, median(odds))));
+}
+
 }  // namespace
 
 Aligner::Aligner(const EvidenceSet& evidence, Problem problem, const Seeds& seeds, Random random)
@@ -84,13 +97,14 @@ Aligner::Aligner(const EvidenceSet& evidence, Problem problem, const Seeds& seed
       problem_(std::move(problem)),
       seeds_(seeds),
       random_(random),
+      leeway_(leeway_of_graph(problem_)),
       found_(seeds.examples) {
   set_known(problem_.same);
-  std::ranges::copy_if(seeds.candidates, std::back_inserter(candidates_),
-                       [&](const Candidate& candidate) {
-                         const auto [a, b, relation] = candidate.link;
-                         return (problem_.asked[a] || problem_.asked[b]) && is_open(a, b);
-                       });
+  std::ranges::copy_if(
+      seeds.candidates, std::back_inserter(candidates_), [&](const Candidate& candidate) {
+        const auto [a, b, relation] = candidate.link;
+        return (problem_.asked[a] || problem_.asked[b]) && is_open(a, b) && is_ranked(a, b);
+      });
 }
 
 void Aligner::set_known(Labels same) {
@@ -113,19 +127,22 @@ bool Aligner::is_open(Item a, Item b) const {
          !(problem_.clash && problem_.clash(a, b));
 }
 
-std::vector<Candidate> Aligner::candidates() const {
+bool Aligner::is_ranked(Item a, Item b) const {
   const Pairing& pairing = problem_.pairing;
+  return pairing.allows(pairing.pool_of(a), pairing.pool_of(b)) &&
+         !(problem_.is_bare(a) && problem_.is_bare(b));
+}
+
+std::vector<Candidate> Aligner::candidates() const {
   std::vector<Candidate> kept;
   std::ranges::copy_if(candidates_, std::back_inserter(kept), [&](const Candidate& candidate) {
     return candidate.link.to < problem_.targets && is_open(candidate.link.from, candidate.link.to);
   });
-  // Copies in a source without duplicates are never proposed: the record model alone links them.
   const auto middle = std::ssize(kept);
   std::ranges::copy_if(seeds_.candidates, std::back_inserter(kept),
                        [&](const Candidate& candidate) {
                          const auto [a, b, relation] = candidate.link;
-                         return problem_.same[a] != problem_.same[b] &&
-                                !pairing.allows(pairing.pool_of(a), pairing.pool_of(b));
+                         return problem_.same[a] != problem_.same[b] && !is_ranked(a, b);
                        });
   std::ranges::inplace_merge(kept, kept.begin() + middle, {}, &Candidate::link);
   return kept;
@@ -138,7 +155,7 @@ std::vector<Pair> Aligner::gather(std::span<const Match> examples, bool settled)
   const auto search = [&](const std::vector<bool>& wanted, bool only_followers) {
     std::vector<Item> queries;
     for (Item item = 0; item < wanted.size(); ++item) {
-      if (wanted[item] && !searched[item]) queries.push_back(item);
+      if (wanted[item] && !searched[item] && !problem_.is_bare(item)) queries.push_back(item);
     }
     for (const Item query : queries) searched[query] = true;
     std::vector<bool> runners_up(problem_.asked.size());
@@ -179,25 +196,20 @@ const Ranker& Aligner::train(std::span<const Match> examples, std::span<const Pa
                          random_.fork(1 + match_counts_.size()));
 }
 
-/// With few known links and no competition, a self-trained ranker drifts to linking everything or
-/// nothing. So its odds are kept near the record model's, and equal to them for a node with no
-/// edge.
+/// With no competition, a ranker drifts to linking everything or nothing. So its odds are kept near
+/// the record model's, and equal to them for a node with no edge.
 void Aligner::hold_to_seeds() {
-  /// The most by which the other evidence may multiply or divide the record model's odds: about
-  /// what one more identifying field would.
-  constexpr float kMostFactor = 100;
-  if (!problem_.needs_seeds || seeds_.matches.empty()) return;
+  if (seeds_.matches.empty()) return;
   parallel_ranges(candidates_.size(), 1024, [&](std::size_t begin, std::size_t end) {
     for (auto& [link, probability, score] : std::span(candidates_).subspan(begin, end - begin)) {
-      const std::vector<bool>& is_bare = problem_.has_only_literals;
-      if (!is_bare.empty() && (is_bare[link.from] || is_bare[link.to])) {
+      if (link.to >= problem_.targets) continue;
+      if (problem_.is_bare(link.from) || problem_.is_bare(link.to)) {
         probability = problem_.by_literals(link.from, link.to);
         continue;
       }
       if (competes(problem_.pairing, link)) continue;
       const float seeded = odds_of(problem_.by_literals(link.from, link.to));
-      const float odds =
-          std::clamp(odds_of(probability), seeded / kMostFactor, seeded * kMostFactor);
+      const float odds = std::clamp(odds_of(probability), seeded / leeway_, seeded * leeway_);
       probability = odds / (1 + odds);
     }
   });
@@ -230,9 +242,10 @@ std::size_t Aligner::run(std::size_t most_rounds, const OnProgress& progress) {
   constexpr double kConverged = 0.01;
   for (std::size_t round = 0; round < most_rounds; ++round) {
     progress(round, most_rounds);
-    const std::vector<Match> examples =
+    std::vector<Match> examples =
         examples_ ? *examples_
                   : choose_examples(problem_, seeds_.examples, found_, random_.fork(0));
+    std::erase_if(examples, [&](const Match& match) { return !is_ranked(match.a, match.b); });
     if (examples.empty() && !ranker_) return round;
     evidence_.learn(beliefs_);
     const bool settled = !match_counts_.empty();

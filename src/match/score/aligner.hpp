@@ -44,6 +44,9 @@ class Aligner {
 
  private:
   bool is_open(Item a, Item b) const;
+  /// The record model alone links two nodes with no neighbour, and the copies in a source without
+  /// duplicates.
+  bool is_ranked(Item a, Item b) const;
   std::vector<Pair> gather(std::span<const Match> examples, bool settled) const;
   const Ranker& train(std::span<const Match> examples, std::span<const Pair> pairs);
   void hold_to_seeds();
@@ -54,6 +57,7 @@ class Aligner {
   Problem problem_;
   const Seeds& seeds_;
   Random random_;
+  float leeway_;
 
   std::vector<bool> taken_;  ///< By slot.
   std::vector<Match> found_;

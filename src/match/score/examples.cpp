@@ -49,18 +49,40 @@ bool is_among(std::span<const Match> sorted, const Match& match) {
   return std::ranges::binary_search(sorted, match.ends(), {}, &Match::ends);
 }
 
-/// Across languages, the seeds are the few pairs whose names are spelt alike. The ranker would
-/// learn from them that a match needs like names. So in one of a seed's two lists, its features of
-/// names are replaced by those of an unrelated pair.
-void hide_names(const EvidenceSet& evidence, std::span<const Match> examples,
-                std::span<const Match> seeded, const SparseRows<Pair>& lists, Matrix& features) {
+/// Whether the list's first pair is the most alike without its literals.
+bool leads_in_graph(const EvidenceSet& evidence, const Matrix& features, std::size_t begin,
+                    std::size_t end) {
+  const std::vector<float> none(evidence.width());
+  std::vector<float> own;
+  const auto similarity = [&](std::size_t row) {
+    own.assign(features.row(row).begin(), features.row(row).end());
+    evidence.take_literals_from(none.data(), own.data());
+    float sum = 0;
+    for (const std::size_t column : evidence.similarity_columns()) sum += own[column];
+    return sum;
+  };
+  const float first = similarity(begin);
+  std::size_t row = begin + 1;
+  while (row < end && similarity(row) < first) ++row;
+  return row == end && first > 0;
+}
+
+/// The seeds are pairs whose names are alike, and the ranker would learn from them that a match
+/// needs like names. So in one of a seed's two lists, its features of names are replaced by those
+/// of an unrelated pair: where the graph finds it too, and across languages, where the graph must.
+void hide_names(const EvidenceSet& evidence, const Problem& problem,
+                std::span<const Match> examples, std::span<const Match> seeded,
+                const SparseRows<Pair>& lists, Matrix& features) {
   std::vector<float> unrelated(evidence.width());
   for (std::size_t i = 0; i < examples.size(); ++i) {
-    if (!is_among(seeded, examples[i])) continue;
+    const auto ends = std::span(lists.offsets).subspan(2 * i + i % 2, 2);
+    if (!is_among(seeded, examples[i]) ||
+        !(problem.across_languages ||
+          (problem.needs_seeds && leads_in_graph(evidence, features, ends[0], ends[1]))))
+      continue;
     const Match& other = examples[Random(i).below(examples.size())];
     evidence.compare_unordered(examples[i].a, other.b, unrelated.data());
-    evidence.take_literals_from(unrelated.data(),
-                                features.row(lists.offsets[2 * i + i % 2]).data());
+    evidence.take_literals_from(unrelated.data(), features.row(ends[0]).data());
   }
 }
 
@@ -145,7 +167,7 @@ TrainingSet training_set(const EvidenceSet& evidence, const Problem& problem,
     }
   });
 
-  if (problem.across_languages) hide_names(evidence, examples, seeded, lists, ranking.features);
+  hide_names(evidence, problem, examples, seeded, lists, ranking.features);
 
   std::vector<std::uint32_t> order = indices_below(rows.size());
   for (std::size_t i = 0; i < lists.rows(); ++i) {

@@ -51,13 +51,50 @@ std::vector<Match> hide_examples(Problem& problem, Random random) {
   return hidden;
 }
 
-void conclude(const Aligner& aligner, const std::optional<Calibration>& calibration,
-              Identity& identity) {
-  identity.candidates = aligner.candidates();
-  for (Candidate& candidate : identity.candidates) {
-    if (calibration && candidate.probability >= kLeastProbability)
+/// The aligner's candidates, calibrated, and averaged with the record model's.
+std::vector<Candidate> weighed_candidates(const Aligner& aligner, const Seeds& seeds,
+                                          const std::optional<Calibration>& calibration,
+                                          float say_of_graph) {
+  const Problem& problem = aligner.problem();
+  std::vector<Candidate> ranked = aligner.candidates();
+  for (Candidate& candidate : ranked) {
+    if (calibration && candidate.probability >= kLeastProbability &&
+        !problem.is_bare(candidate.link.from) && !problem.is_bare(candidate.link.to))
       candidate.probability = std::max(kLeastProbability, (*calibration)(candidate));
   }
+  if (say_of_graph == 1 || !problem.by_literals) return ranked;
+  std::vector<Candidate> both;
+  std::ranges::set_union(ranked, seeds.candidates, std::back_inserter(both), {}, &Candidate::link,
+                         &Candidate::link);
+  std::erase_if(both, [&](const Candidate& candidate) {
+    return problem.same[candidate.link.from] == problem.same[candidate.link.to];
+  });
+  for (auto& [link, probability, score] : both) {
+    probability = std::lerp(probability_among(seeds.candidates, link.from, link.to),
+                            probability_among(ranked, link.from, link.to), say_of_graph);
+  }
+  return both;
+}
+
+/// The graph's say starts at nothing, and grows as far as that finds the held-out links better.
+/// `validation` is that of the ranker alone, and becomes that of the say that is returned.
+float weigh_graph(const HeldOutGroups& held, const Aligner& aligner, const Seeds& seeds,
+                  const Calibration& calibration, Validation& validation) {
+  float best = 1;
+  if (seeds.matches.empty()) return best;
+  for (const float say : {0.5F, 0.0F}) {
+    Validation tried =
+        held.judge(aligner.problem(), weighed_candidates(aligner, seeds, calibration, say));
+    if (held_out_f1(tried) >= held_out_f1(validation))
+      std::tie(best, validation) = std::pair(say, std::move(tried));
+  }
+  return best;
+}
+
+void conclude(const Aligner& aligner, const Seeds& seeds,
+              const std::optional<Calibration>& calibration, float say_of_graph,
+              Identity& identity) {
+  identity.candidates = weighed_candidates(aligner, seeds, calibration, say_of_graph);
   identity.beliefs = aligner.beliefs();
   identity.matches_by_round = aligner.match_counts();
 }
@@ -85,6 +122,7 @@ Identity learn_identity(const Problem& problem, const Seeds& seeds, const Eviden
     identity.rounds = aligner.run(effort.rounds, progress);
 
   std::optional<Calibration> calibration;
+  float say_of_graph = 1;
   if (!held.is_empty()) {
     if (!hidden.empty()) {
       aligner.set_examples({});
@@ -93,15 +131,16 @@ Identity learn_identity(const Problem& problem, const Seeds& seeds, const Eviden
     }
     identity.validation = held.judge(aligner.problem(), aligner.candidates());
     calibration = cross_calibrate(identity.validation);
+    say_of_graph = weigh_graph(held, aligner, seeds, *calibration, identity.validation);
     aligner.set_known(problem.same);
     if (identity.rounds > 0) identity.rounds += aligner.run(effort.final_rounds, progress);
   }
   // Even with no round, the evidence must learn the matches to give their reasons.
   if (identity.rounds == 0) evidence.learn(aligner.beliefs());
   if (const std::optional<Ranker>& ranker = aligner.ranker())
-    identity.model = {evidence.feature_names(), *ranker, calibration,
-                      aligner.problem().least_prior};
-  conclude(aligner, calibration, identity);
+    identity.model = {evidence.feature_names(), *ranker, calibration, aligner.problem().least_prior,
+                      say_of_graph};
+  conclude(aligner, seeds, calibration, say_of_graph, identity);
   return identity;
 }
 
@@ -113,7 +152,7 @@ Identity apply_identity(const IdentityModel& model, Problem problem, const Seeds
   Identity identity;
   identity.rounds = aligner.run(kForSomeNodes.rounds + kForSomeNodes.final_rounds, progress);
   identity.model = model;
-  conclude(aligner, model.calibration, identity);
+  conclude(aligner, seeds, model.calibration, model.say_of_graph, identity);
   return identity;
 }
 

@@ -20,10 +20,11 @@ struct IdentityModel {
   Ranker ranker;
   std::optional<Calibration> calibration;  ///< None if no link was held out.
   double least_prior = 0;                  ///< As in `PriorBounds`.
+  float say_of_graph = 1;  ///< The ranker's share in a probability. The record model has the rest.
 
   bool is_sound() const {
     return ranker.is_sound(features.size()) && (!calibration || calibration->is_sound()) &&
-           least_prior >= 0 && least_prior <= 1;
+           least_prior >= 0 && least_prior <= 1 && say_of_graph >= 0 && say_of_graph <= 1;
   }
 };
 

@@ -16,15 +16,16 @@ void add_keys(const records::PairScorer& scorer, Problem& problem) {
   const records::Constraints& constraints = scorer.constraints();
   const records::Values& values = scorer.prepared().values;
   for (const Pair pair : constraints.by_key) {
-    const Pair ends = unordered_pair(values.places[first_of(pair)], values.places[second_of(pair)]);
-    if (second_of(ends) < problem.targets) problem.keyed.push_back(ends);
+    problem.keyed.push_back(
+        unordered_pair(values.places[first_of(pair)], values.places[second_of(pair)]));
   }
   sort_unique(problem.keyed);
   if (constraints.must_agree.empty()) return;
   problem.forbid([&](Item a, Item b) {
-    return std::ranges::any_of(constraints.must_agree, [&](std::uint32_t field) {
-      return records::clash_in(values, field, values.numbers[a], values.numbers[b]);
-    });
+    return std::max(a, b) < values.size() &&
+           std::ranges::any_of(constraints.must_agree, [&](std::uint32_t field) {
+             return records::clash_in(values, field, values.numbers[a], values.numbers[b]);
+           });
   });
 }
 
@@ -55,7 +56,7 @@ void add_copies(const records::Scorer& scorer, const MatchGraph& graph,
                 std::span<const Match> matches, Problem& problem) {
   DisjointSets copies(graph.items());
   for (const auto& [a, b, probability] : matches) {
-    if (b < graph.targets && graph.pools[a] == graph.pools[b] &&
+    if (graph.pools[a] == graph.pools[b] &&
         !std::ranges::binary_search(problem.cannot_link, make_pair_key(a, b)) &&
         share_their_neighbours(graph, a, b) && mostly_equal(scorer.breakdown(a, b)))
       copies.join(a, b);
@@ -71,7 +72,6 @@ std::vector<double> shares_with_a_twin(const MatchGraph& graph, std::span<const 
   std::vector<bool> is_linked(graph.targets, across_languages);
   std::vector<bool> has_twin(graph.targets);
   for (const auto& [a, b, probability] : matches) {
-    if (b >= graph.targets) continue;
     is_linked[a] = is_linked[b] = true;
     if (graph.pools[a] == graph.pools[b]) has_twin[a] = has_twin[b] = true;
   }
@@ -96,8 +96,7 @@ std::vector<Match> surer_matches(const records::Scorer& scorer, const Pairing& p
   for (const auto& [a, b, probability] : matches) {
     const bool has_won = competes(pairing, {a, b, Relation::same_as});
     weights.push_back(has_won ? scorer.score(a, b).match_weight : INFINITY);
-    if (has_won && pairing.pool_of(a) < pairing.has_duplicates.size())
-      competing.push_back(weights.back());
+    if (has_won) competing.push_back(weights.back());
   }
   std::ranges::sort(competing);
   std::vector<Match> surer;
@@ -115,10 +114,11 @@ Seeds find_seeds(const RecordModel& records, const MatchGraph& graph, Problem& p
   add_keys(records.scorer.pairs(), problem);
   Seeds seeds;
   if (!problem.aligns) return seeds;
-  problem.by_literals = [&](Item a, Item b) { return records.scorer.score(a, b).probability; };
+  problem.by_literals = [&](Item a, Item b) {
+    return std::max(a, b) < graph.targets ? records.scorer.score(a, b).probability : 0;
+  };
   const auto are_peers = [&](Item a, Item b) {
-    return graph.pools[a] != kNone && graph.pools[b] != kNone &&
-           (a < graph.targets) == (b < graph.targets);
+    return graph.pools[a] != kNone && graph.pools[b] != kNone;
   };
 
   records::LinkOptions options;
@@ -155,6 +155,14 @@ Seeds find_seeds(const RecordModel& records, const MatchGraph& graph, Problem& p
   }
   std::ranges::sort(seeds.candidates, {}, &Candidate::link);
   return seeds;
+}
+
+void add_seeds_of_helpers(std::span<const records::ScoredPair> pairs, const Pairing& pairing,
+                          Seeds& seeds) {
+  for (const auto& [a, b, match_weight, probability] : pairs) {
+    if (probability > 0.5F && pairing.may_link(a, b)) seeds.examples.push_back({a, b, probability});
+  }
+  std::ranges::sort(seeds.examples, {}, &Match::ends);
 }
 
 }  // namespace sameish::matching

@@ -12,9 +12,12 @@
 
 namespace sameish::matching {
 
-/// Record i is item i. Its fields are what the evidence in use may see of it: its literals, those
-/// of a few near nodes, and the neighbours that every source can name. Null if there are none.
+/// Record i is target i. Its fields are what the evidence in use may see of it: its literals, and
+/// its neighbours as node_cells.hpp writes them out. Null if there are none.
 std::unique_ptr<const RecordModel> fit_node_records(const EvidenceInput& input);
+
+/// By their own literals, as items.
+std::vector<records::ScoredPair> score_helpers(const EvidenceInput& input);
 
 struct Seeds {
   std::vector<Candidate> candidates;  ///< Sorted; with the record model's probabilities.
@@ -31,6 +34,10 @@ struct Seeds {
 /// refers to `records`.
 Seeds find_seeds(const RecordModel& records, const MatchGraph& graph, Problem& problem,
                  const OnProgress& progress = ignore_progress);
+
+/// Self-training starts from the likely ones, which then speak for the targets beside them.
+void add_seeds_of_helpers(std::span<const records::ScoredPair> pairs, const Pairing& pairing,
+                          Seeds& seeds);
 
 /// Where the task has names in IRIs or in several languages, or an encoder, matches the targets by
 /// their names as if they were terms, and adds the pairs of those that have no seed. `records` may

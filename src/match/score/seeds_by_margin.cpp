@@ -46,8 +46,7 @@ std::size_t add_seeds_by_margin(const Pairing& pairing, std::size_t targets, See
   SparseRows<Weighed> slots = group_by_row<Weighed>(pairing.slots(), [&](auto add) {
     for (const auto& [link, probability, score] : seeds.candidates) {
       const auto [a, b, relation] = link;
-      if (b >= targets || pairing.pool_of(a) == pairing.pool_of(b) || is_seeded[a] || is_seeded[b])
-        continue;
+      if (pairing.pool_of(a) == pairing.pool_of(b) || is_seeded[a] || is_seeded[b]) continue;
       add(pairing.slot_for(a, b), {score, b});
       add(pairing.slot_for(b, a), {score, a});
     }

@@ -22,11 +22,22 @@ void members(Archive& archive, Parameters& cohort) {
 
 void write_parameters(const std::vector<Parameters>& cohorts, data::SectionWriter& writer) {
   data::add_packed(writer, "parameters", cohorts);
+  std::vector<float> says;
+  says.reserve(cohorts.size());
+  for (const Parameters& cohort : cohorts)
+    says.push_back(cohort.identity ? cohort.identity->say_of_graph : 1);
+  writer.add("says", says);
 }
 
 std::vector<Parameters> read_parameters(const data::Sections& sections, std::size_t sources) {
   if (!sections.find("parameters")) return {};
   auto cohorts = data::unpacked<std::vector<Parameters>>(sections, "parameters");
+  if (sections.find("says")) {
+    const data::StoredArray<float> says(sections, "says");
+    for (std::size_t at = 0; at < std::min(cohorts.size(), says.size()); ++at) {
+      if (auto& identity = cohorts[at].identity) identity->say_of_graph = says[at];
+    }
+  }
   for (const Parameters& cohort : cohorts) {
     sections.require(cohort.has_duplicates.size() == sources &&
                          (!cohort.identity || cohort.identity->is_sound()) &&

@@ -9,6 +9,7 @@
 //   unmatched           the nodes that have no match, if there are any
 //   tables              the cells of the sources that are tables
 //   parameters          what was learned of each cohort
+//   says                the graph's say in each cohort's probabilities
 #pragma once
 
 #include "data/links.hpp"

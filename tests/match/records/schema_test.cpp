@@ -49,7 +49,7 @@ int level_of_rows(const std::vector<std::vector<std::string>>& rows) {
   std::vector<MadeTable> tables{{{"x", "y"}, {}}};
   for (const auto& cells : rows) tables[0].rows.push_back({0, cells});
   const Records records = records_of(tables);
-  const Schema schema = infer_schema(records);
+  Schema schema = infer_schema(records);
   Values values = read_values(records, schema);
   add_terms(schema, values);
   std::vector<Comparison> pattern;

@@ -20,8 +20,14 @@ WholeSet::WholeSet(const Batch& batch, const OnProgress& progress)
       places_(batch.next_numbers()) {
   std::erase_if(records_, [&](std::uint32_t record) { return places_[record] == kNone; });
   const Effort effort{.screens = head_.threshold >= kLeastMerge, .with_likeness = true};
+  // The mixtures know nothing of a field that their fit left out.
+  Schema schema = head_.model.schema;
+  std::erase_if(schema.incidental.emplace(indices_below(head_.fields.size())), [&](auto number) {
+    const FieldValues& field = head_.fields[number];
+    return field.compared || is_compared_by_parts(field.meaning);
+  });
   prepared_ =
-      prepare(batch.records_of(records_), head_.model.schema, guidance({}), effort, progress);
+      prepare(batch.records_of(records_), std::move(schema), guidance({}), effort, progress);
   for (std::uint32_t number = 0; number < records_.size(); ++number)
     is_fresh_.push_back(batch.is_fresh(record_of(number)));
 }
