@@ -23,12 +23,10 @@ void EvidenceSet::learn(const Beliefs& beliefs) const {
 void EvidenceSet::propose(const Pairing& pairing, std::span<const Item> queries,
                           const Search& search,
                           FunctionRef<void(Item, Item, std::size_t)> add) const {
-  /// More sources share one search, which is twice as wide, so that the candidates grow with the
-  /// nodes alone.
+  /// More sources share one search, so that the candidates grow with the nodes alone.
   constexpr std::size_t kMostSearches = 6;
   const std::size_t sources = pairing.has_duplicates.size();
   const std::size_t searches = sources <= kMostSearches ? sources : 1;
-  const std::size_t k = searches == sources ? search.k : 2 * search.k;
   // Those among the targets, and then those among the helpers.
   for (std::size_t number = 0; number < 2 * searches; ++number) {
     std::vector<Pool> pools;
@@ -47,7 +45,7 @@ void EvidenceSet::propose(const Pairing& pairing, std::span<const Item> queries,
     if (asking.empty() || offered.empty()) continue;
     for (const auto& evidence : members_) {
       if (search.settled && !evidence->follows_matches()) continue;
-      const SparseRows<Item> found = evidence->propose(asking, offered, k);
+      const SparseRows<Item> found = evidence->propose(asking, offered, search.k);
       for (std::size_t row = 0; row < found.rows(); ++row) {
         std::size_t rank = 0;
         for (const Item partner : found.row(row)) {

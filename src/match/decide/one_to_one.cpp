@@ -101,11 +101,13 @@ void compete_for_slots(const Pairing& pairing, const std::vector<bool>& taken,
   };
   const auto is_open = [&](std::uint32_t slot) { return slot == kNone || !taken[slot]; };
   std::vector<float> best(pairing.slots(), -kMostScore);
+  std::vector<float> best_of_item(pairing.items(), -kMostScore);
   for (const Candidate& candidate : candidates) {
     const auto slots = slots_of(candidate.link);
     for (const std::uint32_t slot : slots) {
-      if (slot != kNone && std::ranges::all_of(slots, is_open))
-        best[slot] = std::max(best[slot], candidate.score);
+      if (slot == kNone || !std::ranges::all_of(slots, is_open)) continue;
+      for (float* most : {&best[slot], &best_of_item[slot / pairing.has_duplicates.size()]})
+        *most = std::max(*most, candidate.score);
     }
   }
   // Among many sources most slots have no bid. Numbered anew, the others lie close together.
@@ -125,7 +127,10 @@ void compete_for_slots(const Pairing& pairing, const std::vector<bool>& taken,
     probability = 0;
     const auto slots = slots_of(link);
     const auto bar = [&](std::uint32_t slot) {
-      return (slot == kNone ? 0 : best[slot]) - kHopeless;
+      if (slot == kNone) return -kHopeless;
+      // A small source may hold nothing but hopeless candidates.
+      const float elsewhere = std::min(0.0F, best_of_item[slot / pairing.has_duplicates.size()]);
+      return std::max(best[slot], elsewhere) - kHopeless;
     };
     if (!std::ranges::all_of(slots, is_open) || score < std::min(bar(slots[0]), bar(slots[1])))
       continue;
