@@ -40,7 +40,7 @@ bench::Trial trial_of_links(const RecordInput& input, const Tuning& tuning) {
 
 int main(int count, char** words) {
   using namespace sameish::matching;
-  records::Tuning tuning;
+  records::Tuning tuning = records::kFittedTuning;
   return sameish::bench::answer_trials(
       count, words, records::constants_of(tuning),
       [&](const RecordInput& input) { return records::trial_of_links(input, tuning); });

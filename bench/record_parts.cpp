@@ -73,7 +73,7 @@ class Division {
 
 int main(int count, char** words) {
   using namespace sameish::matching;
-  records::TieTuning tuning;
+  records::TieTuning tuning = records::kFittedTieTuning;
   return sameish::bench::answer_trials(
       count, words, records::constants_of(tuning),
       [&](const RecordInput& input) { return records::Division(input, tuning); });

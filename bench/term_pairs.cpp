@@ -1,4 +1,4 @@
-// For fit_terms.py and fit_places.py: scores the candidate pairs of the terms of two sources, with
+// For fit.py: scores the candidate pairs of the terms of two sources, with
 // given weights: whether they are the same, or whether the second is the first's place.
 //
 //   bench_term_pairs same|places A B FEATURES.npy ENCODER [WEIGHT...]

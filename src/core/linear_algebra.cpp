@@ -133,20 +133,6 @@ void add_scaled(float factor, std::span<const float> from, std::span<float> to) 
   cblas_saxpy(blas_size(to.size()), factor, from.data(), 1, to.data(), 1);
 }
 
-void products_with_rows(const Matrix& a, const Matrix& b, std::span<const std::uint32_t> rows,
-                        Matrix& result) {
-  if (result.rows() < a.rows() || result.columns() < rows.size())
-    result = Matrix(a.rows(), rows.size());
-  const int depth = blas_size(a.columns());
-  parallel_ranges(rows.size(), kTallRows / 2, [&](std::size_t begin, std::size_t end) {
-    const Matrix tile = b.select_rows(rows.subspan(begin, end - begin));
-    const BlasTurn turn;
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, blas_size(a.rows()),
-                blas_size(tile.rows()), depth, 1, a.values().data(), depth, tile.values().data(),
-                depth, 0, &result(0, begin), blas_size(result.columns()));
-  });
-}
-
 Square inner_products(const Matrix& a, const Matrix& b) {
   constexpr std::size_t kMostParts = 64;
   constexpr std::size_t kRowsAtOnce = 256;

@@ -41,9 +41,6 @@ Matrix product(const Matrix& a, const Matrix& b);
 void add_product(const Matrix& a, const Matrix& b, Matrix& sum);
 /// tall = tall · square, with no second tall matrix.
 void multiply_in_place(Matrix& tall, const Matrix& square);
-/// Writes a·b[rows]ᵀ to the top left of `result`, which grows if it has to.
-void products_with_rows(const Matrix& a, const Matrix& b, std::span<const std::uint32_t> rows,
-                        Matrix& result);
 /// aᵀ·b of two tall matrices of one shape, summed in doubles.
 Square inner_products(const Matrix& a, const Matrix& b);
 /// Writes `factor`·a·aᵀ to `result`, which has that shape.

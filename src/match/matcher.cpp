@@ -161,7 +161,8 @@ class CohortRun {
     // The record model's probabilities stand only if they account for most of the seeds.
     if (2 * by_margin > seeds.matches.size()) {
       seeds.can_tell = false;
-    } else if (values_are_all_that_is_read(task_, options_) && !task_.across_languages) {
+    } else if (values_are_all_that_is_read(task_, options_) && !task_.across_languages &&
+               seeds.usual_known >= 0.5F) {
       problem.has_only_literals = items_with_no_neighbour(input.graph);
     }
     return seeds;

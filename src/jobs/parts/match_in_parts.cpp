@@ -105,8 +105,7 @@ class RunInParts {
     read_decisions(stored_rows_in(rows.named), std::move(data.links));
     const matching::Task sample = task_of_rows(plan_, stored_rows_in(rows.sample), {}, run_);
     checked_recency_by(options_.latest, sample.tables, run_);
-    const auto [records, guidance, examples] =
-        record_input(sample, sample.targets, options_.duplicates);
+    const auto [records, guidance] = record_input(sample, sample.targets, options_.duplicates);
     plan_.keys = plan_keys(records, guidance);
     for (const data::RecordTable& table : sample.tables)
       plan_.sources[table.source].columns = schema_columns_of(table, plan_.keys.schema);

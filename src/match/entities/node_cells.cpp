@@ -124,6 +124,8 @@ std::vector<NodeCell> NodeCells::of(Item item) const {
     }
   }
   add_names(std::move(named), cells);
+  std::ranges::sort(cells, {},
+                    [](const NodeCell& cell) { return std::tie(cell.heading, cell.text); });
   return cells;
 }
 

@@ -112,22 +112,16 @@ std::unique_ptr<const RecordModel> fit_node_records(const EvidenceInput& input) 
   const MatchGraph& graph = input.graph;
   RecordInput given = record_input(input.task, std::span(graph.nodes).first(graph.targets),
                                    input.options.duplicates);
-  // They teach the weights, and settle no pair, so that some can be held out.
-  given.examples.known = std::exchange(given.guidance.known, {});
-  given.examples.rejected = std::exchange(given.guidance.rejected, {});
-  std::erase_if(given.examples.known, [&](Pair pair) {
-    return std::ranges::binary_search(
-        input.task.found, data::Link{first_of(pair), second_of(pair), Relation::same_as});
-  });
+  // Known links train what is added to this model, and those held out must stay unseen.
+  given.guidance.known.clear();
+  given.guidance.rejected.clear();
   if (!input.wants("values")) keep_only_key_columns(given);
   MoreCells more = cells_round_targets(input);
   pool_rare_columns(given.records.sources, more);
   add_cells(more, given.records);
   if (given.records.cells.entries.empty()) return nullptr;
-  const records::Effort effort{.with_likeness = !given.examples.known.empty() ||
-                                                !given.examples.rejected.empty()};
-  return std::make_unique<const RecordModel>(std::move(given), effort, Random(input.random).next(),
-                                             input.monitor);
+  return std::make_unique<const RecordModel>(std::move(given), records::Effort(),
+                                             Random(input.random).next(), input.monitor);
 }
 
 std::vector<records::ScoredPair> score_helpers(const EvidenceInput& input) {

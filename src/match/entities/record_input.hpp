@@ -16,8 +16,6 @@ bool has_only_literals(const Entities& entities);
 struct RecordInput {
   records::Records records;
   records::Guidance guidance;
-  records::Guidance
-      examples{};  ///< Its known and rejected pairs teach, and are scored as any other.
 };
 
 /// Record i is `nodes[i]`, and those start with the task's targets. A node that is in several

@@ -22,7 +22,7 @@ struct NamedValue {
   float value;
 };
 
-/// bench/fit_terms.py writes that file. A new feature needs a line there before it can be fitted.
+/// bench/fit.py writes that file. A new feature needs a line there before it can be fitted.
 inline constexpr auto kTermWeights = std::to_array<NamedValue>({
 #include "match/ontology/term_weights.inc"
 });

@@ -1,4 +1,4 @@
-// Written by bench/fit_terms.py.
+// Written by bench/fit.py.
 {"constant", -6.09F},
 {"properties", -0.48F},
 {"concepts", -0.57F},

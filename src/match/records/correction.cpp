@@ -39,9 +39,8 @@ constexpr double kMostRepeatsOfChoice = 0.1;
 
 class QuestionWriter {
  public:
-  QuestionWriter(const PairScorer& scorer, const Constraints& constraints,
-                 const KnownSample& sample)
-      : scorer_(scorer), constraints_(constraints), sample_(sample), lesson_(scorer) {}
+  QuestionWriter(const PairScorer& scorer, const KnownSample& sample)
+      : scorer_(scorer), constraints_(scorer.constraints()), sample_(sample), lesson_(scorer) {}
 
   void add_block(std::size_t number) {
     number_ = number;
@@ -206,10 +205,9 @@ class QuestionWriter {
 
 }  // namespace
 
-Correction train_correction(const PairScorer& scorer, const Constraints& constraints,
-                            const KnownSample& sample, bool across) {
+Correction train_correction(const PairScorer& scorer, const KnownSample& sample, bool across) {
   const Prepared& prepared = scorer.prepared();
-  QuestionWriter writer(scorer, constraints, sample);
+  QuestionWriter writer(scorer, sample);
   for (std::size_t number = 0; number < prepared.blocks.size(); ++number) {
     const Mixture& mixture = scorer.model().mixtures[number];
     if (prepared.blocks[number].across == across && !mixture.discounts.empty())
@@ -219,7 +217,7 @@ Correction train_correction(const PairScorer& scorer, const Constraints& constra
   // Each deviation lets its feature, over its usual range, move the log-odds by about 1.
   Leeway leeway{{2, 0.15, 0.15, 2.5, 3, 3, 3, 3}, 0.6, 1};
   // A few rejections alone are faults picked from among right links, and no sample of the links.
-  if (constraints.known.empty()) {
+  if (scorer.constraints().known.empty()) {
     const auto count = static_cast<double>(writer.lesson().questions.questions.size());
     const double share = std::sqrt(count / (count + kDoubtedRejections));
     for (double& deviation : leeway.by_context) deviation *= share;

@@ -9,9 +9,7 @@
 
 namespace sameish::matching::records {
 
-/// The scorer's own correction, of the pairs across sources or inside them, trained further on
-/// the known and rejected pairs of `constraints`.
-Correction train_correction(const PairScorer& scorer, const Constraints& constraints,
-                            const KnownSample& sample, bool across);
+/// The scorer's own correction, of the pairs across sources or inside them, trained further.
+Correction train_correction(const PairScorer& scorer, const KnownSample& sample, bool across);
 
 }  // namespace sameish::matching::records

@@ -198,14 +198,20 @@ std::vector<Pair> repeated_columns(const Records& records, std::span<const Colum
   for (std::uint32_t a = 0; a < columns.size(); ++a) {
     for (std::uint32_t b = a + 1; b < columns.size(); ++b) {
       if (columns[a].column.source != columns[b].column.source) continue;
-      const auto tally = tallies.find(make_pair_key(a, b));
+      // Two whole names repeat each other if their surnames do.
+      const auto read_as = [&](std::uint32_t column) {
+        const Meaning own = columns[column].meaning;
+        if (!is_compared_by_parts(own)) return column;
+        return static_cast<std::uint32_t>(columns[column].first_part + parts_of(own).size() - 1);
+      };
+      const auto tally = tallies.find(make_pair_key(read_as(a), read_as(b)));
       const auto [both, equal] = tally == tallies.end() ? Tally() : tally->second;
       const Meaning meaning = columns[a].meaning;
       const bool are_alike = meaning == columns[b].meaning && has_one_role(meaning);
-      const bool are_copies = distinct[a].size() > 2 && equal == std::max(filled[a], filled[b]);
-      if (are_copies ||
-          (are_alike && (2 * equal > both || meaning == Meaning::email ||
-                         meaning == Meaning::phone || 4 * both <= std::min(filled[a], filled[b]))))
+      const auto [fewer, more] = std::minmax(filled[read_as(a)], filled[read_as(b)]);
+      const bool are_copies = distinct[a].size() > 2 && equal == more;
+      if (are_copies || (are_alike && (2 * equal > both || meaning == Meaning::email ||
+                                       meaning == Meaning::phone || 4 * both <= fewer)))
         pairs.push_back(make_pair_key(a, b));
     }
   }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 
+#include "core/random.hpp"
 #include "core/statistics.hpp"
 #include "match/records/field_profile.hpp"
 #include "match/records/parts.hpp"
@@ -18,8 +19,8 @@ namespace {
 
 /// Enough to tell a mean level to a tenth, and a large vocabulary from a small one.
 constexpr std::size_t kMostRead = 2000;
-/// Standard errors. An unrelated field strays so far in about one table of 700.
-constexpr double kSignificant = 3;
+/// Standard errors. An unrelated field strays so far in under one table of 1,000.
+constexpr double kSignificant = 3.5;
 /// Pairs that are so many levels more alike than others agree about half of the time, which is what
 /// a name must reach.
 constexpr double kLeadOfAName = kExact / 2.0;
@@ -50,6 +51,10 @@ std::size_t vocabulary_of(const FieldValues& field) {
   return words.size();
 }
 
+double standard_error(std::span<const double> leads) {
+  return spread_of(leads).deviation / std::sqrt(static_cast<double>(leads.size()));
+}
+
 /// A field and its parts stay or go together: a household shares a surname, and a street is shared
 /// by houses, so those keep the given name and the house number in.
 class WholeFields {
@@ -66,38 +71,41 @@ class WholeFields {
   std::uint32_t whole_of(std::uint32_t field) const { return wholes_[field]; }
 
   /// A customer's orders look just like an order's customers. What a reader would take for the
-  /// thing's name is therefore never in doubt, and nor is a kind that the user has set.
-  std::vector<std::uint32_t> in_doubt() const {
+  /// thing's name is therefore never in doubt, and nor is a column that the user has named.
+  std::vector<std::uint32_t> in_doubt(std::span<const std::uint32_t> decisive) const {
     if (naming_.size() < 2) return {};
     const std::vector<std::uint32_t> names = likeliest_names();
     std::vector<std::uint32_t> doubted = naming_;
     const auto is_told = [&](std::uint32_t column) {
-      return !schema_.columns[column].column.compare_as.empty();
+      return !schema_.columns[column].column.compare_as.empty() ||
+             std::ranges::count(decisive, column) > 0;
     };
     std::erase_if(doubted, [&](std::uint32_t whole) {
       const FieldValues& field = values_.fields[whole];
-      return std::ranges::count(names, whole) > 0 || field.is_id || is_name_part(field.meaning) ||
-             is_dwelling(field.meaning) || field.meaning == Meaning::birth_date ||
+      const bool is_own_contact = field.meaning >= Meaning::address &&
+                                  field.meaning <= Meaning::phone && !is_closed_list(field);
+      return std::ranges::count(names, whole) > 0 || is_own_contact || field.is_id ||
+             is_name_part(field.meaning) || is_dwelling(field.meaning) ||
+             field.meaning == Meaning::birth_date ||
              std::ranges::any_of(schema_.fields[whole].columns, is_told);
     });
     return doubted;
   }
 
-  /// Likely matches may be lookalikes, so any likeness among them keeps a field. One whose
-  /// values all recur, as branches or shops do, tells no lookalikes apart, and stays only if they
-  /// mostly agree.
-  bool is_unrelated(std::uint32_t whole, std::span<const Pair> matches) const {
-    const std::vector<std::uint32_t>& counts = values_.fields[whole].counts;
-    const bool is_listed = 10 * std::ranges::count(counts, 1U) < std::ssize(counts);
+  /// Likely matches may be siblings, as the episodes of a series are, with a few duplicates among
+  /// them. Those agree in what tells siblings apart, and siblings never do. So a field stays if the
+  /// pairs are either more alike in it than chance, or less.
+  bool is_unrelated(std::uint32_t whole, const WordSharers& sharers) const {
     std::vector<double> leads;
     for (std::uint32_t field = 0; field < wholes_.size(); ++field) {
-      if (wholes_[field] == whole && values_.fields[field].identifying)
-        add_leads_in(field, matches, leads);
+      if (wholes_[field] != whole || !values_.fields[field].identifying) continue;
+      if (!are_equal_by_chance(field, sharers.all)) return false;
+      add_leads_in(field, sharers.best, leads);
     }
-    if (leads.empty() || (!is_listed && bound_on_mean(leads, -kSignificant) > 0)) return false;
+    if (leads.empty() || spread_of(leads).mean > kSignificant * standard_error(leads)) return false;
     // One more pair agrees, so that a few cannot decide.
     leads.push_back(kExact);
-    return bound_on_mean(leads, 2) < kLeadOfAName;
+    return spread_of(leads).mean + 2 * standard_error(leads) < kLeadOfAName;
   }
 
   /// Namesakes, and the editions of a work, share rare words too. Their births or years show them,
@@ -156,21 +164,33 @@ class WholeFields {
     return filled;
   }
 
-  /// By how many levels each pair is more alike than its record and the next pair's partner are.
-  void add_leads_in(std::uint32_t field, std::span<const Pair> matches,
-                    std::vector<double>& leads) const {
-    const std::vector<Ends> filled = filled_in(field, matches);
-    for (std::size_t at = 0; at < filled.size(); ++at) {
-      const auto [own, partner] = filled[at];
-      leads.push_back(
-          compare_lists(values_.fields[field], own, partner) -
-          compare_lists(values_.fields[field], own, filled[(at + 1) % filled.size()][1]));
+  /// Whether as many of the pairs are equal in the field as of any others.
+  bool are_equal_by_chance(std::uint32_t field, std::span<const Pair> pairs) const {
+    double records = 0;
+    double equal_pairs = 0;
+    for (const double count : values_.fields[field].counts) {
+      records += count;
+      equal_pairs += count * (count - 1);
     }
+    const std::vector<Ends> filled = filled_in(field, pairs);
+    const double expected =
+        static_cast<double>(filled.size()) * equal_pairs / std::max(1.0, records * (records - 1));
+    const auto equal = static_cast<double>(
+        std::ranges::count_if(filled, [](const Ends& ends) { return ends[0][0] == ends[1][0]; }));
+    // A small count of Poisson's has a longer tail than its standard error says.
+    return std::abs(equal - expected) <= kSignificant * std::sqrt(expected) + 2;
   }
 
-  static double bound_on_mean(std::span<const double> leads, double standard_errors) {
-    const auto [mean, deviation] = spread_of(leads);
-    return mean + standard_errors * deviation / std::sqrt(static_cast<double>(leads.size()));
+  /// By how many levels each pair is more alike than its record and another pair's partner are.
+  void add_leads_in(std::uint32_t field, std::span<const Pair> pairs,
+                    std::vector<double>& leads) const {
+    const std::vector<Ends> filled = filled_in(field, pairs);
+    Random random(0);
+    for (const auto& [own, partner] : filled) {
+      const std::span<const Entry> any = filled[random.below(filled.size())][1];
+      leads.push_back(compare_lists(values_.fields[field], own, partner) -
+                      compare_lists(values_.fields[field], own, any));
+    }
   }
 
   const Schema& schema_;
@@ -181,9 +201,10 @@ class WholeFields {
 
 }  // namespace
 
-std::vector<std::uint32_t> incidental_fields(const Schema& schema, const Values& values) {
+std::vector<std::uint32_t> incidental_fields(const Schema& schema, const Values& values,
+                                             std::span<const std::uint32_t> decisive) {
   const WholeFields fields(schema, values);
-  std::vector<std::uint32_t> doubted = fields.in_doubt();
+  std::vector<std::uint32_t> doubted = fields.in_doubt(decisive);
   if (doubted.empty()) return {};
   const auto is_doubted = [&](std::uint32_t field) {
     return std::ranges::count(doubted, fields.whole_of(field)) > 0;
@@ -191,9 +212,9 @@ std::vector<std::uint32_t> incidental_fields(const Schema& schema, const Values&
   std::vector<std::uint32_t> incidental = indices_below(values.fields.size());
   std::vector<bool> trusted(incidental.size());
   for (const std::uint32_t field : incidental) trusted[field] = !is_doubted(field);
-  const std::vector<Pair> pairs = word_sharers(values, trusted);
-  if (!fields.are_mostly_coeval(pairs)) return {};
-  std::erase_if(doubted, [&](std::uint32_t whole) { return !fields.is_unrelated(whole, pairs); });
+  const WordSharers sharers = word_sharers(values, trusted);
+  if (!fields.are_mostly_coeval(sharers.best)) return {};
+  std::erase_if(doubted, [&](std::uint32_t whole) { return !fields.is_unrelated(whole, sharers); });
   std::erase_if(incidental, std::not_fn(is_doubted));
   return incidental;
 }

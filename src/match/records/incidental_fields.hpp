@@ -5,13 +5,15 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "match/records/values.hpp"
 
 namespace sameish::matching::records {
 
-/// The values must have their terms.
-std::vector<std::uint32_t> incidental_fields(const Schema& schema, const Values& values);
+/// The values must have their terms. The `decisive` columns are keys, or must agree.
+std::vector<std::uint32_t> incidental_fields(const Schema& schema, const Values& values,
+                                             std::span<const std::uint32_t> decisive);
 
 }  // namespace sameish::matching::records

@@ -16,18 +16,14 @@ struct Fitted {
   bool can_be_held_out = false;
 };
 
-Model corrected_by(const PairScorer& scorer, const Constraints& taught, const KnownSample& sample) {
-  Model model = scorer.model();
-  model.inside = train_correction(scorer, taught, sample, false);
-  model.across = train_correction(scorer, taught, sample, true);
-  return model;
-}
-
 Fitted teach(const Model& start, const Prepared& prepared, const Constraints& constraints) {
   if (constraints.known.empty() && constraints.rejected.empty()) return {start};
   const PairScorer scorer(prepared, constraints, start);
   const KnownSample sample = describe_known(scorer);
-  return {corrected_by(scorer, constraints, sample), sample.can_be_held_out()};
+  Model model = start;
+  model.inside = train_correction(scorer, sample, false);
+  model.across = train_correction(scorer, sample, true);
+  return {std::move(model), sample.can_be_held_out()};
 }
 
 Pair numbered(const PairScorer& scorer, std::uint32_t a, std::uint32_t b) {
@@ -62,14 +58,6 @@ Model fit(const Dataset& dataset, std::uint64_t seed, const OnProgress& progress
 Model with_correction(const Model& start, const Prepared& prepared,
                       const Constraints& constraints) {
   return teach(start, prepared, constraints).model;
-}
-
-Model with_examples(Model start, const Dataset& dataset, const Guidance& examples) {
-  if (examples.known.empty() && examples.rejected.empty()) return start;
-  const Prepared& prepared = dataset.prepared();
-  const Constraints taught = read_constraints(examples, prepared.schema, prepared.values);
-  const KnownSample sample = describe_known(PairScorer(prepared, taught, start));
-  return corrected_by(PairScorer(prepared, prepared.constraints, start), taught, sample);
 }
 
 Scorer::Scorer(const Dataset& dataset, const Model& model)
@@ -139,12 +127,10 @@ void Scorer::for_each_reason(std::span<const Pair> pairs, const OnProgress& prog
 std::vector<FieldWeight> Scorer::field_weights() const { return explainer_->field_weights(); }
 
 std::vector<std::uint32_t> Scorer::incidental_fields() const {
-  const Prepared& prepared = pairs_->prepared();
-  auto fields = prepared.schema.incidental.value_or(std::vector<std::uint32_t>());
+  const Schema& schema = pairs_->prepared().schema;
+  auto fields = schema.incidental.value_or(std::vector<std::uint32_t>());
   std::erase_if(fields, [&](std::uint32_t field) {
-    return prepared.schema.columns[prepared.schema.fields[field].columns[0]].is_part ||
-           std::ranges::count(prepared.constraints.keys, field) > 0 ||
-           std::ranges::count(prepared.constraints.must_agree, field) > 0;
+    return schema.columns[schema.fields[field].columns[0]].is_part;
   });
   return fields;
 }

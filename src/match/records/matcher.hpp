@@ -49,13 +49,10 @@ class Dataset {
 
 /// `seed` picks the known links that are held out, and nothing else.
 Model fit(const Dataset& dataset, std::uint64_t seed = 0,
-          const OnProgress& progress = ignore_progress, const Tuning& tuning = {});
+          const OnProgress& progress = ignore_progress, const Tuning& tuning = kFittedTuning);
 
 /// The last step of `fit`: `start` with what these known and rejected pairs teach.
 Model with_correction(const Model& start, const Prepared& prepared, const Constraints& constraints);
-
-/// The same for pairs that only teach: they are scored as any other, and settle nothing.
-Model with_examples(Model start, const Dataset& dataset, const Guidance& examples);
 
 /// Scores any pair, from any thread. The dataset and the model must outlive it.
 class Scorer {
@@ -77,7 +74,7 @@ class Scorer {
                        FunctionRef<void(std::size_t, const std::string&)> take) const;
   /// One for each field of the schema.
   std::vector<FieldWeight> field_weights() const;
-  /// The whole fields that say nothing of which thing a record is, and that the user gave no role.
+  /// The whole fields that say nothing of which thing a record is.
   std::vector<std::uint32_t> incidental_fields() const;
   /// Of each source: the share of its records that are taken to have a duplicate in it.
   std::vector<double> duplicate_shares() const;

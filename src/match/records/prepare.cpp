@@ -69,7 +69,7 @@ Prepared prepare(Records records, Schema schema, const Guidance& guidance, const
   prepared.schema = std::move(schema);
   prepared.values = read_values(std::exchange(records, {}), prepared.schema);
   progress(0, 0);
-  add_terms(prepared.schema, prepared.values);
+  add_terms(prepared.schema, guidance, prepared.values);
   progress(0, 0);
   prepared.codes = find_inner_codes(prepared.values);
   const TermTable code_counts = count_inner_codes(prepared.codes);

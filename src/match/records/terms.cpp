@@ -192,13 +192,15 @@ void extend_weighed(const TermRows& rows, WeightOfTerm weight, SparseMatrix& wei
               [&](std::size_t at, auto& row) { weigh_terms(rows.row(at), weight, row); });
 }
 
-void add_terms(Schema& schema, Values& values) {
+void add_terms(Schema& schema, const Guidance& guidance, Values& values) {
   parallel_for(2 * values.fields.size(), [&](std::size_t task) {
     FieldValues& field = values.fields[task / 2];
     if (task % 2 == 0) return weigh_by_own_rarity(field, kWords, field.word_rarity);
     if (keeps_grams(field.kind)) weigh_by_own_rarity(field, kGrams, field.gram_rarity);
   });
-  if (!schema.incidental) schema.incidental = incidental_fields(schema, values);
+  std::vector<std::uint32_t> decisive = guidance.keys;
+  decisive.insert(decisive.end(), guidance.must_agree.begin(), guidance.must_agree.end());
+  if (!schema.incidental) schema.incidental = incidental_fields(schema, values, decisive);
   if (!schema.incidental->empty()) {
     for (const std::uint32_t field : *schema.incidental) values.fields[field].is_incidental = true;
     values.originals = originals_of(values);

@@ -33,7 +33,7 @@ inline bool keeps_grams(FieldKind kind) { return kind != FieldKind::prose && !is
 
 /// Gives values that were just read their terms, weighed by how rare they are among them, and sets
 /// the incidental fields aside. It holds no `record_grams`.
-void add_terms(Schema& schema, Values& values);
+void add_terms(Schema& schema, const Guidance& guidance, Values& values);
 
 /// For records that are too few to show what is rare: adds the terms of a field's new values.
 void extend_terms(FieldValues& field, WeightOfTerm of_word, WeightOfTerm of_gram);

@@ -14,8 +14,9 @@ namespace {
 constexpr std::size_t kMostSampled = 2000;
 /// Bounds the time. A word that more records have says little of any two.
 constexpr std::size_t kMostWordHolders = 100;
-/// Enough to tell a mean level to a half. Later ones are ever less likely to be matches.
+/// Records: enough to tell a mean level to a half. Later ones are ever less likely to be matches.
 constexpr std::size_t kMostSharers = 200;
+constexpr std::size_t kMostPartners = 24;  ///< Of a record: the episodes of a season.
 /// About so many pairs of the sample may share enough by chance. In a few dozen records it is far
 /// fewer, since no word seems rarer there than one in all.
 constexpr double kPairsByChance = 10;
@@ -48,7 +49,7 @@ SparseMatrix shared_rare_words(const Values& values, std::uint32_t number) {
 
 }  // namespace
 
-std::vector<Pair> word_sharers(const Values& values, const std::vector<bool>& trusted) {
+WordSharers word_sharers(const Values& values, const std::vector<bool>& trusted) {
   std::vector<SparseMatrix> words(values.fields.size());
   parallel_for(words.size(), [&](std::size_t field) {
     // All that have one value of a list share its words, however many those are.
@@ -69,7 +70,7 @@ std::vector<Pair> word_sharers(const Values& values, const std::vector<bool>& tr
   for (std::size_t record = 0; record < values.size(); record += values.size() / kMostSampled + 1)
     sample.push_back(static_cast<std::uint32_t>(record));
   const SparseRows<SparseEntry> best = search::best_by_streamed_terms(
-      words_of, sample, indices_below(values.size()), {1, 4 * kMostWordHolders});
+      words_of, sample, indices_below(values.size()), {kMostPartners, 4 * kMostWordHolders});
 
   // Equal values that are too common to search by add to the surprise.
   const auto surprise_at_common = [&](std::uint32_t a, std::uint32_t b) {
@@ -85,19 +86,25 @@ std::vector<Pair> word_sharers(const Values& values, const std::vector<bool>& tr
   };
   const double least =
       std::log(values.size() * static_cast<double>(sample.size()) / kPairsByChance);
-  std::vector<std::pair<double, Pair>> found;
+  WordSharers sharers;
+  std::vector<std::pair<double, Pair>> surest;
   for (std::size_t at = 0; at < sample.size(); ++at) {
-    for (const auto& [other, at_rare] : best.row(at)) {
-      if (const double surprise = at_rare + surprise_at_common(sample[at], other); surprise > least)
-        found.emplace_back(-surprise, unordered_pair(sample[at], other));
+    std::vector<std::pair<double, Pair>> own;
+    for (const auto& [other, at_rare] : best.row(at))
+      own.emplace_back(at_rare + surprise_at_common(sample[at], other),
+                       unordered_pair(sample[at], other));
+    if (own.empty() || std::ranges::max(own).first <= least) continue;
+    const double most = surest.emplace_back(std::ranges::max(own)).first;
+    for (const auto& [surprise, pair] : own) {
+      if (2 * surprise > most) sharers.all.push_back(pair);
     }
   }
-  std::ranges::sort(found);
-  std::vector<Pair> pairs;
-  for (const auto& entry : std::span(found).first(std::min(found.size(), kMostSharers)))
-    pairs.push_back(entry.second);
-  sort_unique(pairs);
-  return pairs;
+  std::ranges::sort(surest, std::greater());
+  for (std::size_t at = 0; at < std::min(surest.size(), kMostSharers); ++at)
+    sharers.best.push_back(surest[at].second);
+  sort_unique(sharers.best);
+  sort_unique(sharers.all);
+  return sharers;
 }
 
 }  // namespace sameish::matching::records

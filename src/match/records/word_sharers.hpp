@@ -7,7 +7,12 @@
 
 namespace sameish::matching::records {
 
-/// The surest few, by the fields that are `trusted`. The values must have their terms.
-std::vector<Pair> word_sharers(const Values& values, const std::vector<bool>& trusted);
+struct WordSharers {
+  std::vector<Pair> best;  ///< The surest few records, each with its likeliest partner.
+  std::vector<Pair> all;   ///< Also the less sure, and with the partners that share half as much.
+};
+
+/// By the fields that are `trusted`. The values must have their terms.
+WordSharers word_sharers(const Values& values, const std::vector<bool>& trusted);
 
 }  // namespace sameish::matching::records

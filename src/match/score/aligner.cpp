@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/parallel.hpp"
-#include "core/statistics.hpp"
 #include "match/decide/one_to_one.hpp"
 #include "match/score/examples.hpp"
 
@@ -78,18 +77,6 @@ float odds_of(float probability) {
   return (probability + kLeast) / (1 - probability + kLeast);
 }
 
-/// The most by which the graph may multiply or divide the record model's odds: about what one more
-/// field would, beyond what the usual known link lacks to even odds.
-float leeway_of_graph(const Problem& problem) {
-  constexpr double kOneField = 10;
-  std::vector<double> odds;
-  for (const auto& [a, b, probability] : matches_within(problem.same)) {
-    if (problem.by_literals && problem.pairing.may_link(a, b))
-      odds.push_back(odds_of(problem.by_literals(a, b)));
-  }
-  return static_cast<float>(kOneField / (odds.empty() ? 1 : std::min(1.0, median(odds))));
-}
-
 }  // namespace
 
 Aligner::Aligner(const EvidenceSet& evidence, Problem problem, const Seeds& seeds, Random random)
@@ -97,7 +84,6 @@ Aligner::Aligner(const EvidenceSet& evidence, Problem problem, const Seeds& seed
       problem_(std::move(problem)),
       seeds_(seeds),
       random_(random),
-      leeway_(leeway_of_graph(problem_)),
       found_(seeds.examples) {
   set_known(problem_.same);
   std::ranges::copy_if(
@@ -200,6 +186,9 @@ const Ranker& Aligner::train(std::span<const Match> examples, std::span<const Pa
 /// the record model's, and equal to them for a node with no edge.
 void Aligner::hold_to_seeds() {
   if (seeds_.matches.empty()) return;
+  /// About what one more field would multiply or divide the odds by.
+  constexpr float kOneField = 10;
+  const float leeway = kOneField / std::min(1.0F, odds_of(seeds_.usual_known));
   parallel_ranges(candidates_.size(), 1024, [&](std::size_t begin, std::size_t end) {
     for (auto& [link, probability, score] : std::span(candidates_).subspan(begin, end - begin)) {
       if (link.to >= problem_.targets) continue;
@@ -209,7 +198,7 @@ void Aligner::hold_to_seeds() {
       }
       if (competes(problem_.pairing, link)) continue;
       const float seeded = odds_of(problem_.by_literals(link.from, link.to));
-      const float odds = std::clamp(odds_of(probability), seeded / leeway_, seeded * leeway_);
+      const float odds = std::clamp(odds_of(probability), seeded / leeway, seeded * leeway);
       probability = odds / (1 + odds);
     }
   });

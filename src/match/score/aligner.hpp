@@ -57,7 +57,6 @@ class Aligner {
   Problem problem_;
   const Seeds& seeds_;
   Random random_;
-  float leeway_;
 
   std::vector<bool> taken_;  ///< By slot.
   std::vector<Match> found_;

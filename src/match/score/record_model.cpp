@@ -10,7 +10,7 @@
 namespace sameish::matching {
 namespace {
 
-records::Dataset dataset_of(RecordInput& input, const records::Effort& effort, Monitor& monitor,
+records::Dataset dataset_of(RecordInput input, const records::Effort& effort, Monitor& monitor,
                             const records::Model* given) {
   return monitor.timed("evidence", [&] {
     if (given != nullptr) take_columns_of(given->schema, input);
@@ -18,14 +18,6 @@ records::Dataset dataset_of(RecordInput& input, const records::Effort& effort, M
         given != nullptr ? given->schema : records::infer_schema(input.records);
     return records::Dataset(std::move(input.records), std::move(schema), input.guidance, effort,
                             monitor.progress("evidence"));
-  });
-}
-
-records::Model fitted_to(const records::Dataset& dataset, const records::Guidance& examples,
-                         std::uint64_t seed, Monitor& monitor) {
-  return monitor.timed("align", [&] {
-    return records::with_examples(records::fit(dataset, seed, monitor.progress("align")), dataset,
-                                  examples);
   });
 }
 
@@ -79,8 +71,13 @@ void add_record_clusters(const records::Linkage& linkage, const Task& task,
 RecordModel::RecordModel(RecordInput input, const records::Effort& effort,
                          std::uint64_t random_seed, Monitor& monitor, const records::Model* given)
     : seed(random_seed),
-      dataset(dataset_of(input, effort, monitor, given)),
-      learned(given != nullptr ? *given : fitted_to(dataset, input.examples, seed, monitor)),
+      dataset(dataset_of(std::move(input), effort, monitor, given)),
+      learned(monitor.timed("align",
+                            [&] {
+                              return given != nullptr
+                                         ? *given
+                                         : records::fit(dataset, seed, monitor.progress("align"));
+                            })),
       scorer(monitor.timed("align", [&] { return records::Scorer(dataset, learned); })) {}
 
 Prediction predict_records(const RecordModel& model, const Task& task, const Problem& problem,

@@ -5,9 +5,11 @@
 #include <numbers>
 
 #include "core/disjoint_sets.hpp"
+#include "core/statistics.hpp"
 #include "match/decide/duplicates.hpp"
 #include "match/decide/one_to_one.hpp"
 #include "match/records/pair_scorer.hpp"
+#include "match/score/examples.hpp"
 
 namespace sameish::matching {
 namespace {
@@ -107,6 +109,14 @@ std::vector<Match> surer_matches(const records::Scorer& scorer, const Pairing& p
   return surer;
 }
 
+float usual_known_probability(const Problem& problem) {
+  std::vector<double> known;
+  for (const auto& [a, b, probability] : matches_within(problem.same)) {
+    if (problem.pairing.may_link(a, b)) known.push_back(problem.by_literals(a, b));
+  }
+  return known.empty() ? 1 : static_cast<float>(median(known));
+}
+
 }  // namespace
 
 Seeds find_seeds(const RecordModel& records, const MatchGraph& graph, Problem& problem,
@@ -147,6 +157,7 @@ Seeds find_seeds(const RecordModel& records, const MatchGraph& graph, Problem& p
   add_copies(records.scorer, graph, seeds.matches, problem);
   std::erase_if(seeds.matches,
                 [&](const Match& match) { return !problem.pairing.may_link(match.a, match.b); });
+  seeds.usual_known = usual_known_probability(problem);
   seeds.examples = surer_matches(records.scorer, problem.pairing, seeds.matches);
   for (const auto& [a, b, match_weight, probability] : records.scorer.candidates()) {
     if (are_peers(a, b) && problem.pairing.may_link(a, b))

@@ -28,6 +28,9 @@ struct Seeds {
   double lookalikes = 0;
   double most_lookalikes = 0;
   bool can_tell = false;  ///< Whether those two numbers rest on anything.
+  /// The median probability of the known links by the record model. Below a half, the model misses
+  /// what makes a match here, and the ranker may go that much further from it.
+  float usual_known = 1;
 };
 
 /// Also adds to `problem` what the records settle: keys, clashes, duplicates and copies. It then

@@ -68,6 +68,23 @@ TEST(IncidentalFields, AreNotTheModelNumbersOfVariants) {
   EXPECT_THAT(incidental_in(Matched({table})), testing::IsEmpty());
 }
 
+TEST(IncidentalFields, AreNotWhatTellsSiblingsApart) {
+  for (const bool is_numbered : {true, false}) {
+    MadeTable table{{"title", "edition"}, {}};
+    Random random(2);
+    for (const MadeRow& series : made_works(60, 0).rows) {
+      for (std::size_t issue = 0; issue < 6; ++issue) {
+        const MadeRow row{
+            6 * series.thing + issue,
+            {series.cells[0], is_numbered ? fmt::format("V{}-{:02}", 1 + series.thing % 3, issue)
+                                          : made_word(random, 4)}};
+        table.rows.insert(table.rows.end(), row.thing % 11 == 0 ? 2 : 1, row);
+      }
+    }
+    EXPECT_THAT(incidental_in(Matched({table})), testing::IsEmpty());
+  }
+}
+
 TEST(IncidentalFields, AreNotTheGivenNamesOfAHousehold) {
   const Matched run({made_people(0, 600, 3)});
   EXPECT_THAT(incidental_in(run), testing::IsEmpty());

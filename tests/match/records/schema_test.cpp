@@ -51,7 +51,7 @@ int level_of_rows(const std::vector<std::vector<std::string>>& rows) {
   const Records records = records_of(tables);
   Schema schema = infer_schema(records);
   Values values = read_values(records, schema);
-  add_terms(schema, values);
+  add_terms(schema, {}, values);
   std::vector<Comparison> pattern;
   const Pair pair = unordered_pair(values.numbers[0], values.numbers[1]);
   compare_records(values, find_inner_codes(values), first_of(pair), second_of(pair), pattern);

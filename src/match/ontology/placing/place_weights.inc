@@ -1,4 +1,4 @@
-// Written by bench/fit_places.py.
+// Written by bench/fit.py.
 {"first: labels", 1.51F},
 {"first: words", 4.37F},
 {"first: names", 6.12F},

@@ -34,7 +34,7 @@ struct Place {
   Item likest_known = kNone;  ///< The likest of them.
 };
 
-/// bench/fit_places.py writes that file. The first few weights score the texts alone, which tells
+/// bench/fit.py writes that file. The first few weights score the texts alone, which tells
 /// where the relatives go. The others score the pair.
 inline constexpr auto kPlaceWeights = std::to_array<NamedValue>({
 #include "match/ontology/placing/place_weights.inc"

@@ -77,7 +77,7 @@ KeyPlan plan_keys(const Records& sample, const Guidance& guidance) {
   KeyPlan plan;
   plan.schema = infer_schema(sample);
   Values values = read_values(sample, plan.schema);
-  add_terms(plan.schema, values);
+  add_terms(plan.schema, guidance, values);
   plan.telling = plan_searches(values).fields;
   plan.decisive = read_constraints(guidance, plan.schema, values).keys;
   plan.features = rarity_of_features(values, plan.telling);

@@ -20,7 +20,7 @@ inline constexpr std::uint32_t kMostRowsOfShard = 1U << 18;
 SparseRows<Vote> votes_in_blocks(std::vector<KeyPosting> postings,
                                  std::span<const std::uint32_t> source_starts,
                                  std::span<const std::uint32_t> shard_starts,
-                                 const TieTuning& tuning = {});
+                                 const TieTuning& tuning = kFittedTieTuning);
 
 /// How much speaks for keeping two rows together, the most first. Ties are put into so many
 /// steps of their votes, which spares a sort of them all.
@@ -32,6 +32,6 @@ inline constexpr Tie kLastLikelyTie = kLastFirmTie / 2;  ///< To cut one of thes
 
 /// Pairs of rows by their `Tie`, from all votes of the shard that starts at `first_row`.
 SparseRows<Pair> ties_from_votes(std::vector<Vote> votes, std::uint32_t first_row,
-                                 const TieTuning& tuning = {});
+                                 const TieTuning& tuning = kFittedTieTuning);
 
 }  // namespace sameish::matching::records

@@ -72,8 +72,8 @@ void LiveReview::learn(std::span<const Answer> answers) {
   constraints_ = whole_.constraints(with_answers({}, answers));
   model_.inside = batch_.saved().head.model.inside;
   model_.across = batch_.saved().head.model.across;
-  model_.inside = train_correction(scorer_, scorer_.constraints(), {}, false);
-  model_.across = train_correction(scorer_, scorer_.constraints(), {}, true);
+  model_.inside = train_correction(scorer_, {}, false);
+  model_.across = train_correction(scorer_, {}, true);
 }
 
 void LiveReview::follow(const Round& round) {

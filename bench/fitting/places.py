@@ -5,14 +5,15 @@ encoder. It prints the F1 of each term's best place, also under a fit that left 
 needs sameish[encoder], and about three CPU minutes.
 """
 
-import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from fit_terms import ENGLISH, Pairs, Run, Vector, pairs_of
-from scoreboard.files import DATA, ROOT, skip_without_data
+from scoreboard.files import DATA
 from scoreboard.ontologies import CROSSWALKS, alignments_of
+
+from .terms import ENGLISH, Pairs, Run, Vector, pairs_of
+from .weight_files import write_named_weights
 
 DEVIATION = 3  # Of the normal prior on each weight.
 LINKS_OF_A_RUN = 500  # Each run counts as so many.
@@ -28,8 +29,8 @@ class Examples:
     weights: Vector  # 0 for the pairs of a term that the gold does not map.
 
 
-def examples_of(run: Run, weights: Vector, program: Path) -> Examples:
-    pairs = pairs_of(run, weights, program, "places")
+def examples_of(run: Run, weights: Vector) -> Examples:
+    pairs = pairs_of(run, weights, "places")
     gold, terms = run.alignment.gold, pairs.ends[0]
     linked = {each.ends for each in run.alignment.links}
     is_gold = np.array([each.ends in linked for each in pairs.links], float)
@@ -56,51 +57,39 @@ def fitted(examples: list[Examples], columns: Vector, has_none: bool) -> Vector:
     return weights.round(2)
 
 
-def f1_of(run: Run, weights: Vector, program: Path) -> float:
-    pairs = pairs_of(run, weights, program, "places")
+def f1_of(run: Run, weights: Vector) -> float:
+    pairs = pairs_of(run, weights, "places")
     best = {pairs.ends[0][at]: pairs.links[at] for at in np.argsort(pairs.probabilities)}
     return run.alignment.score_as_crosswalk(set(best.values()), set())["untyped F1"].f1
 
 
-def weights_for(runs: list[Run], names: list[str], program: Path) -> Vector:
+def weights_for(runs: list[Run], names: list[str]) -> Vector:
     is_first = np.array([name.startswith("first:") for name in names], float)
     weights = np.zeros(len(names))
     for _ in range(PASSES):
-        examples = [examples_of(run, weights, program) for run in runs]
+        examples = [examples_of(run, weights) for run in runs]
         weights[is_first > 0] = fitted(examples, is_first, has_none=False)
     weights[is_first == 0] = fitted(examples, 1 - is_first, has_none=True)
     return weights
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=ROOT / "build/bench_term_pairs")
-    parser.add_argument(
-        "--output", type=Path, default=ROOT / "src/match/ontology/placing/place_weights.inc"
-    )
-    options = parser.parse_args()
-    skip_without_data()
+def fit() -> None:
     runs = [
         Run(name, alignment, encoder)
         for encoder in ("", ENGLISH)
         for name in CROSSWALKS
         for alignment in alignments_of(DATA / "ontologies" / name)
     ]
-    names = pairs_of(runs[0], np.zeros(0), options.program, "places").names
-    weights = weights_for(runs, names, options.program)
-    lines = [f'{{"{name}", {weight:.2f}F}},\n' for name, weight in zip(names, weights, strict=True)]
-    options.output.write_text("// Written by bench/fit_places.py.\n" + "".join(lines))
+    names = pairs_of(runs[0], np.zeros(0), "places").names
+    weights = weights_for(runs, names)
+    write_named_weights("ontology/placing/place_weights.inc", names, weights)
 
     print("| set | encoder | F1 | without the set |\n|---|---|--:|--:|")
     for name in CROSSWALKS:
-        without = weights_for([run for run in runs if run.set_name != name], names, options.program)
+        without = weights_for([run for run in runs if run.set_name != name], names)
         for run in (run for run in runs if run.set_name == name):
-            scores = (f1_of(run, each, options.program) for each in (weights, without))
+            scores = (f1_of(run, each) for each in (weights, without))
             print(
                 "| {} | {} | {:.3f} | {:.3f} |".format(name, Path(run.encoder).name, *scores),
                 flush=True,
             )
-
-
-if __name__ == "__main__":
-    main()

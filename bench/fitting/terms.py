@@ -5,7 +5,6 @@ regression through the competition for partners, with a normal prior round `GUES
 those, so the present weights play no part. It needs sameish[encoder], and about five CPU minutes.
 """
 
-import argparse
 import json
 import struct
 import subprocess
@@ -17,12 +16,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scoreboard.files import DATA, ROOT, skip_without_data
+from scoreboard.files import DATA, ROOT
 from scoreboard.links import Link, link, of_relation
 from scoreboard.ontologies import Alignment, alignments_of
 from scoreboard.scoring import Score
 
+from .weight_files import write_named_weights
+
 Vector: TypeAlias = NDArray[np.float64]
+
+PROGRAM = ROOT / "build/bench_term_pairs"
 
 # The sets of one family share ontologies, or the person who made their gold.
 FAMILIES = {
@@ -103,11 +106,11 @@ def encoded(name: str, texts: list[str]) -> bytes:
     return struct.pack("<Q", vectors.size) + vectors.tobytes()
 
 
-def pairs_of(run: Run, weights: Vector, program: Path, sought: str = "same") -> Pairs:
+def pairs_of(run: Run, weights: Vector, sought: str = "same") -> Pairs:
     with tempfile.TemporaryDirectory() as folder:
         features = Path(folder, "features.npy")
         words = list(
-            map(str, [program, sought, *run.alignment.files, features, run.encoder, *weights])
+            map(str, [PROGRAM, sought, *run.alignment.files, features, run.encoder, *weights])
         )
         with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
             assert child.stdin and child.stdout
@@ -132,7 +135,7 @@ class Examples:
     weights: Vector  # 0 for a pair that the gold does not judge.
 
 
-def examples_of(runs: list[Run], weights: Vector, program: Path) -> list[Examples]:
+def examples_of(runs: list[Run], weights: Vector) -> list[Examples]:
     """A set counts by the root of its number of gold links, shared among its runs."""
     golds = [of_relation(run.alignment.links, "sameAs") for run in runs]
     sizes = {name: 0 for name in FAMILIES}
@@ -141,7 +144,7 @@ def examples_of(runs: list[Run], weights: Vector, program: Path) -> list[Example
     largest = max(sizes.values())
     examples = []
     for run, gold in zip(runs, golds, strict=True):
-        pairs = pairs_of(run, weights, program)
+        pairs = pairs_of(run, weights)
         is_gold = np.array([each in gold for each in pairs.links], float)
         is_judged = np.array(list(map(run.alignment.judge("sameAs"), pairs.links)))
         share = np.sqrt(largest / sizes[run.set_name])
@@ -177,38 +180,32 @@ def fitted(examples: list[Examples], start: Vector, means: Vector, deviations: V
     return weights.round(2)
 
 
-def f1_of(runs: list[Run], weights: Vector, program: Path) -> float:
+def f1_of(runs: list[Run], weights: Vector) -> float:
     """Of the pairs above a half, with no check of coherence and no matched individuals."""
     total = Score()
     for run in runs:
-        pairs = pairs_of(run, weights, program)
+        pairs = pairs_of(run, weights)
         found = {pairs.links[at] for at in np.flatnonzero(pairs.probabilities >= 0.5)}
         total += run.alignment.score(found, "sameAs", set())
     return total.f1
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=ROOT / "build/bench_term_pairs")
-    parser.add_argument("--output", type=Path, default=ROOT / "src/match/ontology/term_weights.inc")
-    options = parser.parse_args()
-    skip_without_data()
+def fit() -> None:
     groups = [(name, "") for name in FAMILIES] + list(ENCODED.items())
     runs = [
         Run(name, alignment, encoder)
         for name, encoder in groups
         for alignment in alignments_of(DATA / "ontologies" / name)
     ]
-    names = pairs_of(runs[0], np.zeros(0), options.program).names
+    names = pairs_of(runs[0], np.zeros(0)).names
     means, deviations = np.array([GUESSES.get(name, NO_GUESS) for name in names], float).T
     # A partial gold hides the wrong links between terms that have no partner, so it only tests.
     training = [run for run in runs if "partial" not in run.alignment.rule]
     weights = means
     for _ in range(PASSES):
-        examples = examples_of(training, weights, options.program)
+        examples = examples_of(training, weights)
         weights = fitted(examples, weights, means, deviations)
-    lines = [f'{{"{name}", {weight:.2f}F}},\n' for name, weight in zip(names, weights, strict=True)]
-    options.output.write_text("// Written by bench/fit_terms.py.\n" + "".join(lines))
+    write_named_weights("ontology/term_weights.inc", names, weights)
 
     print("| set | encoder | F1 | without its family |\n|---|---|--:|--:|")
     without = {
@@ -223,9 +220,5 @@ def main() -> None:
     for name, encoder in groups:
         own = [run for run in runs if (run.set_name, run.encoder) == (name, encoder)]
         fits = weights, without.get(FAMILIES[name], weights)
-        scores = (f1_of(own, each, options.program) for each in fits)
+        scores = (f1_of(own, each) for each in fits)
         print("| {} | {} | {:.3f} | {:.3f} |".format(name, Path(encoder).name, *scores), flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,12 @@
+// Written by bench/fit.py.
+.across_constant = 0.50F,
+.across_mixture = 0.60F,
+.across_likeness = 3.00F,
+.across_lead = 6.00F,
+.across_partner_lead = 3.00F,
+.across_replaced = -2.00F,
+.most_runners_up = 1000.00F,
+.repeats_per_second = 2.50F,
+.inside_constant = 0.20F,
+.inside_mixture = 0.80F,
+.inside_per_duplicates = 1.20F,
