@@ -202,7 +202,14 @@ class MergeQueue {
         memo_.fetch_ahead(drawn[i * of_b + j] = unordered_pair(a[i * a.size() / of_a], other));
     }
     const auto probability_of = [&](std::size_t i, std::size_t j) {
-      return memo_.of(drawn[i * of_b + j], rules_.probability).value_or(if_unscored);
+      const Pair pair = drawn[i * of_b + j];
+      const float own = memo_.of(pair, rules_.probability).value_or(if_unscored);
+      // Two mentions of one thing need not be alike. The competition has weighed that they repeat
+      // it.
+      return own < 0.5F && rules_.holds_once.size() > 1 &&
+                     rules_.sources[first_of(pair)] == rules_.sources[second_of(pair)]
+                 ? if_unscored
+                 : own;
     };
     // Most clusters that one candidate ties have nothing else in common, and a few pairs show it.
     std::size_t tried = 0;

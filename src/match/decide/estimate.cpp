@@ -19,9 +19,10 @@ constexpr double kUnderconfidence = 8;
 /// evaluation sets.
 constexpr double kNeverCandidates = 0.05;
 
-/// Wilson's interval at 95%, round the two ends of a share that is known from so many trials.
+constexpr double kZ = 1.96;  ///< For 95%.
+
+/// Wilson's interval, round the two ends of a share that is known from so many trials.
 Range widened(Range share, double trials) {
-  constexpr double kZ = 1.96;
   const double pull = kZ * kZ / std::max(trials, 1.0);
   const auto bound = [&](double end, double side) {
     end = std::clamp(end, 0.0, 1.0);
@@ -193,6 +194,10 @@ void say_what_it_rests_on(const Findings& findings, std::span<const Validation* 
 
 const ExpectedScore& QualityEstimate::at(double threshold) const {
   return *std::ranges::find(scores, threshold, &ExpectedScore::threshold);
+}
+
+double before_widening(double low, double trials) {
+  return std::min(1.0, low + kZ * std::sqrt(low * (1 - low) / std::max(trials, 1.0)));
 }
 
 double links_reaching(std::span<const Tally> tallies, double threshold) {

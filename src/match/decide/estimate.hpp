@@ -74,6 +74,10 @@ struct Findings {
   std::string rests_on{};
 };
 
+/// The low end of a range without its allowance for so few trials, for an estimate that builds on
+/// it.
+double before_widening(double low, double trials);
+
 double links_reaching(std::span<const Tally> tallies, double threshold);
 
 QualityEstimate estimate_quality(const Findings& findings, double threshold);

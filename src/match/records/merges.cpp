@@ -63,12 +63,8 @@ std::vector<Merge> find_merges(const PairScorer& scorer, double least) {
       return clusters_clash_in(prepared.values, field, a, b);
     });
   };
-  rules.probability = [&](std::uint32_t a, std::uint32_t b) -> std::optional<float> {
-    const float own = scorer.score(a, b).probability;
-    // Two mentions of one thing need not be alike. The competition has weighed that they repeat it.
-    if (own < 0.5 && prepared.sources.size() > 1 && rules.sources[a] == rules.sources[b])
-      return std::nullopt;
-    return own;
+  rules.probability = [&](std::uint32_t a, std::uint32_t b) {
+    return scorer.score(a, b).probability;
   };
   return average_linkage(candidates_from(scorer, std::min<double>(least, kLeastMerge)), rules);
 }

@@ -178,6 +178,7 @@ const Ranker& Aligner::train(std::span<const Match> examples, std::span<const Pa
   TrainingSet set =
       training_set(evidence_, problem_, examples, pairs, found_, seeds_.examples, ranker_);
   hardest_ = std::move(set.hardest);
+  found_by_graph_ = set.found_by_graph;
   return ranker_.emplace(set.ranking, evidence_.similarity_columns(),
                          random_.fork(1 + match_counts_.size()));
 }

@@ -39,6 +39,7 @@ class Aligner {
   std::vector<Candidate> candidates() const;
   const Beliefs& beliefs() const { return beliefs_; }
   const std::optional<Ranker>& ranker() const { return ranker_; }
+  float found_by_graph() const { return found_by_graph_; }  ///< As in `TrainingSet`.
   /// After each round, the matches above 0.5, known ones included.
   const std::vector<double>& match_counts() const { return match_counts_; }
 
@@ -66,6 +67,7 @@ class Aligner {
   std::vector<Candidate> candidates_;
   std::vector<Pair> hardest_;  ///< The last round's examples, and their hardest negatives.
   std::vector<double> match_counts_;
+  float found_by_graph_ = 1;
 };
 
 /// Further candidates among the `unlinked` items, beyond the sorted ones `seen`. They have a score,

@@ -70,20 +70,29 @@ bool leads_in_graph(const EvidenceSet& evidence, const Matrix& features, std::si
 /// The seeds are pairs whose names are alike, and the ranker would learn from them that a match
 /// needs like names. So in one of a seed's two lists, its features of names are replaced by those
 /// of an unrelated pair: where the graph finds it too, and across languages, where the graph must.
-void hide_names(const EvidenceSet& evidence, const Problem& problem,
-                std::span<const Match> examples, std::span<const Match> seeded,
-                const SparseRows<Pair>& lists, Matrix& features) {
+/// Returns `TrainingSet::found_by_graph`.
+float hide_names(const EvidenceSet& evidence, const Problem& problem,
+                 std::span<const Match> examples, std::span<const Match> seeded,
+                 const SparseRows<Pair>& lists, Matrix& features) {
   std::vector<float> unrelated(evidence.width());
+  float competing = 0;
+  float found = 0;
   for (std::size_t i = 0; i < examples.size(); ++i) {
-    const auto ends = std::span(lists.offsets).subspan(2 * i + i % 2, 2);
-    if (!is_among(seeded, examples[i]) ||
-        !(problem.across_languages ||
-          (problem.needs_seeds && leads_in_graph(evidence, features, ends[0], ends[1]))))
+    if (!is_among(seeded, examples[i]) || !(problem.across_languages || problem.needs_seeds))
       continue;
+    const auto ends = std::span(lists.offsets).subspan(2 * i + i % 2, 2);
+    const bool is_found =
+        problem.across_languages || leads_in_graph(evidence, features, ends[0], ends[1]);
+    if (competes(problem.pairing, {examples[i].a, examples[i].b, Relation::same_as})) {
+      ++competing;
+      found += is_found ? 1 : 0;
+    }
+    if (!is_found) continue;
     const Match& other = examples[Random(i).below(examples.size())];
     evidence.compare_unordered(examples[i].a, other.b, unrelated.data());
     evidence.take_literals_from(unrelated.data(), features.row(ends[0]).data());
   }
+  return competing > 0 ? found / competing : 1;
 }
 
 }  // namespace
@@ -167,7 +176,7 @@ TrainingSet training_set(const EvidenceSet& evidence, const Problem& problem,
     }
   });
 
-  hide_names(evidence, problem, examples, seeded, lists, ranking.features);
+  set.found_by_graph = hide_names(evidence, problem, examples, seeded, lists, ranking.features);
 
   std::vector<std::uint32_t> order = indices_below(rows.size());
   for (std::size_t i = 0; i < lists.rows(); ++i) {

@@ -25,6 +25,8 @@ std::vector<Match> choose_examples(const Problem& problem, std::span<const Match
 struct TrainingSet {
   RankingExamples ranking;
   std::vector<Pair> hardest;  ///< Each example and its hardest negatives, to be tried again.
+  /// Of the seeds that compete with other candidates: the share that the graph would find alone.
+  float found_by_graph = 1;
 };
 
 /// The negatives are drawn from the sorted `pairs`. Where a node may have many partners, those that

@@ -122,7 +122,9 @@ Identity learn_identity(const Problem& problem, const Seeds& seeds, const Eviden
     identity.rounds = aligner.run(effort.rounds, progress);
 
   std::optional<Calibration> calibration;
-  float say_of_graph = 1;
+  // A ranker that the graph tells nothing is only a second model of the literals, and a worse one.
+  // It has the whole say once the graph alone would find half of the seeds.
+  float say_of_graph = seeds.can_tell ? std::min(1.0F, 2 * aligner.found_by_graph()) : 1;
   if (!held.is_empty()) {
     if (!hidden.empty()) {
       aligner.set_examples({});

@@ -146,7 +146,8 @@ Seeds find_seeds(const RecordModel& records, const MatchGraph& graph, Problem& p
     return std::max(0.0, (1 - precision) * expected.links - doubts);
   };
   seeds.lookalikes = beyond_doubt(expected.precision.value, doubt);
-  seeds.most_lookalikes = beyond_doubt(expected.precision.low, doubt);
+  seeds.most_lookalikes =
+      beyond_doubt(before_widening(expected.precision.low, expected.links), doubt);
   seeds.can_tell = linkage.estimate.can_tell;
 
   if (!problem.knows_duplicates) {
