@@ -1,8 +1,8 @@
 // The method `auto` on one cohort. Each way of scoring ends in the decision of decide/:
 //
 //   terms         names and context, with fitted weights (ontology/)
-//   individuals   seeds from the record model, and then self-training on all the evidence (score/)
-//   records       individuals with no neighbour, to which the graph would add nothing (records/)
+//   individuals   the record model (records/), and then what the graph adds to it (score/)
+//   records       individuals with no neighbour, which end with the record model
 #pragma once
 
 #include <memory>

@@ -17,7 +17,7 @@
 namespace sameish::matching::records {
 namespace {
 
-/// Enough to tell a mean level to a tenth, and a large vocabulary from a small one.
+/// Enough values to tell a large vocabulary from a small one.
 constexpr std::size_t kMostRead = 2000;
 /// Standard errors. An unrelated field strays so far in under one table of 1,000.
 constexpr double kSignificant = 3.5;
