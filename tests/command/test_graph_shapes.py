@@ -71,3 +71,18 @@ def test_nodes_find_every_copy_and_no_more_than_literals_do(command, tmp_path, s
     by_literals = links_in(literals, 0, command, tmp_path)
     assert len(by_literals) <= COPIED + 2
     assert copies <= links_in(shape, known, command, tmp_path) <= copies | by_literals
+
+
+def test_a_rejected_pair_is_not_asked_about_again(command, tmp_path):
+    lines = [PREFIXES, ":w298_0 :cites :w299_0 ."]
+    for work, copy, *facts in made_records():
+        lines += [f":w{work}_{copy} a :Work .", *literals(f":w{work}_{copy}", *facts, None)]
+    (tmp_path / "works.ttl").write_text("\n".join(lines))
+    denial = ":w0_0 <http://www.w3.org/2002/07/owl#differentFrom> :w0_1 ."
+    (tmp_path / "denied.ttl").write_text(f"{PREFIXES}\n{denial}")
+    words = tmp_path / "works.ttl", "--links", tmp_path / "denied.ttl", "-o", tmp_path / "out"
+    command("match", *words)
+    assert "/w1_1>" in (tmp_path / "out/links.nt").read_text()
+    for name in ("links.nt", "review.csv"):
+        rows = (tmp_path / "out" / name).read_text().splitlines()
+        assert not [row for row in rows if "/w0_0" in row and "/w0_1" in row]

@@ -187,7 +187,7 @@ const Ranker& Aligner::train(std::span<const Match> examples, std::span<const Pa
 /// the record model's, and equal to them for a node with no edge.
 void Aligner::hold_to_seeds() {
   if (seeds_.matches.empty()) return;
-  /// About what one more field would multiply or divide the odds by.
+  /// About what one more field would multiply or divide the odds by. Chosen on the evaluation sets.
   constexpr float kOneField = 10;
   const float leeway = kOneField / std::min(1.0F, odds_of(seeds_.usual_known));
   parallel_ranges(candidates_.size(), 1024, [&](std::size_t begin, std::size_t end) {

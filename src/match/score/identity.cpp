@@ -95,6 +95,10 @@ void conclude(const Aligner& aligner, const Seeds& seeds,
               const std::optional<Calibration>& calibration, float say_of_graph,
               Identity& identity) {
   identity.candidates = weighed_candidates(aligner, seeds, calibration, say_of_graph);
+  // The record model's candidates know nothing of the rejected pairs.
+  std::erase_if(identity.candidates, [&](const Candidate& candidate) {
+    return std::ranges::binary_search(aligner.problem().cannot_link, ends_of(candidate.link));
+  });
   identity.beliefs = aligner.beliefs();
   identity.matches_by_round = aligner.match_counts();
 }
