@@ -29,7 +29,7 @@ bench::Trial trial_of_links(const RecordInput& input, const Tuning& tuning) {
   return [dataset, &tuning] {
     const Model model = fit(*dataset, 0, ignore_progress, tuning);
     auto links = nlohmann::json::array();
-    for (const RecordLink& link : apply(Scorer(*dataset, model), {.only = {}, .review = 0}).links)
+    for (const JoinedPair& link : apply(Scorer(*dataset, model), {.only = {}, .review = 0}).links)
       links.push_back({link.a, link.b});
     return links;
   };

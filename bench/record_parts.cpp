@@ -57,7 +57,7 @@ class Division {
     }
     const Labels parts = std::move(groups).parts({}, Random(0));
     const auto kept = std::ranges::count_if(
-        links_, [&](const RecordLink& link) { return parts[link.a] == parts[link.b]; });
+        links_, [&](const JoinedPair& link) { return parts[link.a] == parts[link.b]; });
     return static_cast<double>(kept + 1) / static_cast<double>(links_.size() + 1);
   }
 
@@ -65,7 +65,7 @@ class Division {
   const TieTuning& tuning_;
   std::vector<std::uint32_t> starts_{0};
   std::vector<KeyPosting> postings_;
-  std::vector<RecordLink> links_;
+  std::vector<JoinedPair> links_;
 };
 
 }  // namespace

@@ -29,6 +29,12 @@ SparseRows<std::uint32_t> members_by_label(std::span<const std::uint32_t> labels
   });
 }
 
+std::vector<std::size_t> count_by_label(std::span<const std::uint32_t> labels) {
+  std::vector<std::size_t> counts(labels.empty() ? 0 : std::ranges::max(labels) + 1);
+  for (const std::uint32_t label : labels) ++counts[label];
+  return counts;
+}
+
 std::vector<std::uint32_t> indices_below(std::size_t count) {
   std::vector<std::uint32_t> indices = large_vector<std::uint32_t>(count);
   std::iota(indices.begin(), indices.end(), 0);

@@ -21,6 +21,9 @@ Labels renumbered(std::span<const std::uint32_t> labels);
 /// The items of each cluster, in rising order. The labels must be small, as `renumbered` gives.
 SparseRows<std::uint32_t> members_by_label(std::span<const std::uint32_t> labels);
 
+/// How many items have each label, up to the greatest.
+std::vector<std::size_t> count_by_label(std::span<const std::uint32_t> labels);
+
 /// 0, 1, ..., count - 1.
 std::vector<std::uint32_t> indices_below(std::size_t count);
 

@@ -111,9 +111,9 @@ void add_packed(SectionWriter& writer, std::string_view name, const Value& value
   writer.add(name, std::move(archive).written());
 }
 
+/// `value` is read into.
 template <class Value>
-Value unpacked(const Sections& sections, const std::string& name) {
-  Value value{};
+Value unpacked(const Sections& sections, const std::string& name, Value value = {}) {
   Archive<true>(sections, as_text(StoredArray<char>(sections, name).all()))(value);
   return value;
 }

@@ -18,8 +18,7 @@ void PagedTexts::add(std::string_view text, const std::string& file) {
   page.stops.push_back(static_cast<std::uint32_t>(page.text.size()));
 }
 
-std::span<const Triple> move_values_to_graph(RecordTable& table, KnowledgeGraph& graph) {
-  const std::size_t first = graph.attributes.size();
+void move_values_to_graph(RecordTable& table, KnowledgeGraph& graph) {
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
     table.for_each_value(row, [&](std::size_t column, std::string_view text) {
       graph.attributes.push_back(
@@ -28,7 +27,6 @@ std::span<const Triple> move_values_to_graph(RecordTable& table, KnowledgeGraph&
   }
   table.is_value = {};
   table.with_points = {};
-  return std::span(graph.attributes).subspan(first);
 }
 
 std::size_t node_bound(std::span<const RecordTable> tables) {

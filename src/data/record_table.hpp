@@ -77,8 +77,8 @@ struct RecordTable {
   PagedTexts cells_;
 };
 
-/// Makes them the literals of its rows, for what reads only triples. Returns the new attributes.
-std::span<const Triple> move_values_to_graph(RecordTable& table, KnowledgeGraph& graph);
+/// Makes them the literals of its rows, for what reads only triples.
+void move_values_to_graph(RecordTable& table, KnowledgeGraph& graph);
 
 /// A number above those of all the rows' nodes.
 std::size_t node_bound(std::span<const RecordTable> tables);

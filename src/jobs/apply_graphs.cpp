@@ -97,12 +97,24 @@ std::vector<bool> settle_decisions(const std::vector<bool>& is_sought,
 /// Whether this call has a decision that the model lacks, and the model has weights to learn.
 bool can_teach(const matching::Task& task, const Earlier& earlier,
                std::span<const matching::Parameters> parameters) {
-  const auto has_weights = [](const matching::Parameters& cohort) {
-    return cohort.identity || cohort.relations;
-  };
-  return std::ranges::any_of(parameters, has_weights) &&
+  return std::ranges::any_of(parameters, &matching::Parameters::has_weights) &&
          !(std::ranges::includes(earlier.known, task.links) &&
            std::ranges::includes(earlier.rejected, task.rejected));
+}
+
+/// Whether most of the targets, or most of the links, are new to what was learned. A model that has
+/// seen few matches knows little of them. Each doubling costs one whole run.
+bool has_outgrown(std::span<const matching::Parameters> parameters, std::size_t targets,
+                  std::size_t links) {
+  return std::ranges::any_of(parameters, [&](const matching::Parameters& cohort) {
+    return cohort.has_weights() && (targets > 2 * cohort.targets || links > 2 * cohort.links);
+  });
+}
+
+/// A run adds the names that it derives, and the next would add them again.
+void drop_derived_names(std::size_t given_attributes, matching::Task& task) {
+  task.graph.attributes.resize(given_attributes);
+  task.terms.reset();
 }
 
 /// Those of a whole run with the user's decisions. The links that the model found would only teach
@@ -111,10 +123,11 @@ std::vector<matching::Parameters> learned_anew(MatchOptions options, matching::T
                                                Run& run) {
   options.top = 0;
   const std::size_t given = task.graph.attributes.size();
+  const std::vector<std::uint32_t> only = std::exchange(task.only, {});
+  task.found.clear();
   CohortResult whole = match_automatically(options, task, run);
-  // A run adds the names that it derives, and the next would add them again.
-  task.graph.attributes.resize(given);
-  task.terms.reset();
+  drop_derived_names(given, task);
+  task.only = only;
   return std::move(whole.parameters);
 }
 
@@ -251,7 +264,8 @@ ApplyResult apply_to_graphs(ApplyData data, Application& application, Run& run) 
   const std::uint32_t first_unused = saved.links.next_cluster;
   std::vector<matching::Parameters> parameters = std::move(saved.links.parameters);
   Earlier earlier = earlier_in(task, std::move(saved.links));
-  const bool teaches = !asked_of.links.empty() && can_teach(task, earlier, parameters);
+  const bool teaches = (!asked_of.links.empty() && can_teach(task, earlier, parameters)) ||
+                       has_outgrown(parameters, task.targets.size(), 0);
   std::vector<bool> asked = settle_decisions(added.is_described, added.is_revised, earlier, task);
   if (teaches) parameters = learned_anew(options, task, run);
   task.only = indices_below(asked.size());
@@ -260,8 +274,16 @@ ApplyResult apply_to_graphs(ApplyData data, Application& application, Run& run) 
   found.clusters = renumbered(earlier.clusters);
   report::ModelPictures pictures;
   if (task.only.empty() && asked_of.remove.empty()) run.warn("the model has all of this already");
-  if (!task.only.empty())
+  if (!task.only.empty()) {
+    const std::size_t given = task.graph.attributes.size();
     seek_links(options, earlier.found, parameters, task, *outcome, pictures, run);
+    if (!teaches && has_outgrown(parameters, 0,
+                                 task.links.size() + earlier.found.size() + found.links.size())) {
+      drop_derived_names(given, task);
+      parameters = learned_anew(options, task, run);
+      seek_links(options, earlier.found, parameters, task, *outcome, pictures, run);
+    }
+  }
   if (task.only.empty()) found.threshold = options.threshold.value_or(kUsualThreshold);
   describe_nodes(task, found);
 

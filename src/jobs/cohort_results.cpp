@@ -79,7 +79,7 @@ std::vector<ReviewPair> questions_in_turn(std::span<const CohortResult> cohorts)
       turns.emplace_back(static_cast<double>(at) / static_cast<double>(review.size()), &review[at]);
   }
   std::ranges::stable_sort(turns, {}, [](const auto& turn) { return turn.first; });
-  turns.resize(std::min(turns.size(), matching::records::LinkOptions().review));
+  turns.resize(std::min(turns.size(), matching::kMostQuestions));
   std::vector<ReviewPair> review;
   review.reserve(turns.size());
   for (const auto& [turn, pair] : turns) review.push_back(*pair);

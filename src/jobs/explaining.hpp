@@ -3,7 +3,7 @@
 
 #include "jobs/catalogue.hpp"
 #include "jobs/json.hpp"
-#include "match/records/linkage.hpp"
+#include "match/records/breakdown.hpp"
 #include "sameish/explanation.hpp"
 
 namespace sameish::jobs {

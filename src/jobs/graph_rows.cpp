@@ -8,6 +8,7 @@
 #include "data/skos_xl.hpp"
 #include "io/models/model_writer.hpp"
 #include "jobs/saved_model.hpp"
+#include "jobs/source_reading.hpp"
 #include "match/records/matcher.hpp"
 #include "match/records/saved/packed_row.hpp"
 #include "match/records/saved/saving.hpp"
@@ -84,17 +85,14 @@ class GraphTabulator {
 
   /// A node's values are its literals, and the labels of those that it points to.
   void gather_values() {
+    ReadInputs read = restored_inputs(std::move(graph_), saved_.held);
+    graph_ = std::move(read.graph);
     std::vector<std::uint32_t> source_of(graph_.names.size(), kNone);
-    std::uint32_t number = 0;
-    for (const auto* inputs : {&saved_.held.sources, &saved_.held.further}) {
-      for (const matching::HeldTriples& held : *inputs) {
-        for (const auto& [own, all] :
-             {std::pair(&held.edges, &graph_.edges), {&held.attributes, &graph_.attributes}}) {
-          all->insert(all->end(), own->begin(), own->end());
-          for (const data::Triple& triple : *own)
-            source_of[triple.subject] = std::min(source_of[triple.subject], number);
-        }
-        ++number;
+    for (std::uint32_t source = 0; source < read.sources; ++source) {
+      const InputTriples& own = read.of_sources[source];
+      for (const auto triples : {own.edges(graph_), own.attributes(graph_)}) {
+        for (const data::Triple& triple : triples)
+          source_of[triple.subject] = std::min(source_of[triple.subject], source);
       }
     }
     data::add_plain_labels(graph_);

@@ -35,7 +35,7 @@ matching::Task read_named_task(MatchingData data, const MatchOptions& options,
   const bool has_columns = std::ranges::any_of(task.tables, &data::RecordTable::holds_values);
   if (has_columns && (!options.encoder.empty() || !matching::records_decide_alone(task, options) ||
                       (held != nullptr && !options.cluster_by.empty())))
-    run.timed("read", [&] { move_tables_to_graph(task, held); });
+    run.timed("read", [&] { move_tables_to_graph(task); });
   matching::apply_named_fields(options, task);
   return task;
 }
@@ -83,6 +83,7 @@ MatchResult run_match(MatchingData data, MatchOptions options, Files files, Run&
     require_savable_tables(task);
   } else if (model_output.wanted()) {
     require_savable_graphs(task.tables, options);
+    for (const data::RecordTable& table : task.tables) held.sources[table.source].table = table;
   }
   std::ranges::transform(options.inputs.sources, std::back_inserter(outcome->source_names),
                          io::display_name);

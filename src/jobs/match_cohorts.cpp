@@ -228,6 +228,10 @@ class CohortMatcher {
 CohortResult match_automatically(const MatchOptions& options, matching::Task& task, Run& run,
                                  std::span<const matching::Parameters> saved) {
   CohortResult found = CohortMatcher(options, task, run, saved).match();
+  for (matching::Parameters& cohort : found.parameters) {
+    cohort.targets = task.targets.size();
+    cohort.links = task.links.size() + found.result.links.size();
+  }
   if (found.result.links.empty() && found.lacks_a_start) {
     run.warn(
         "no literal or shared neighbour shows that any two nodes are the same. Known links through "

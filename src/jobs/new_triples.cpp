@@ -160,45 +160,47 @@ std::vector<SavedColumn> columns_beside(const data::RecordTable& given,
   return columns;
 }
 
-/// Appends the new rows to a saved table. Returns it, and the triples of all the rows given.
-std::pair<std::uint32_t, matching::HeldTriples> read_rows(const io::OpenInput& input,
-                                                          const std::string& asked,
-                                                          const std::vector<std::string>& names,
-                                                          matching::SavedGraphs& saved,
-                                                          Digest& digest, Run& run) {
+/// Appends the new rows to a saved table, and returns its source.
+std::uint32_t add_rows(const io::OpenInput& input, const std::string& asked,
+                       const std::vector<std::string>& names, matching::SavedGraphs& saved,
+                       NewTriples& added, Run& run) {
   std::vector<std::string> id_columns;
   for (const matching::HeldTriples& source : saved.held.sources) {
     if (source.table && source.table->id_is_evidence)
       id_columns.push_back(source.table->header[source.table->id_column.value_or(0)]);
   }
-  data::KnowledgeGraph read;
-  data::RecordTable given = io::read_records(input, "new", id_columns, run.reading(), read.names);
+  data::NameTable own_names;
+  data::RecordTable given = io::read_records(input, "new", id_columns, run.reading(), own_names);
   const std::uint32_t source = choose_table(input.name(), given, asked, saved.held.sources, names);
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only a table is chosen.
   data::RecordTable& table = saved.held.sources[source].table.value();
   spell_as_saved(given, columns_beside(given, table), input.name(), run);
-  move_values_to_graph(given, read);
-  add_triples(read, digest);
 
-  std::vector<data::NodeId> nodes(read.names.size());
   std::vector<std::size_t> columns;  // The given one of each saved column.
-  for (std::size_t column = 0; column < table.header.size(); ++column) {
-    columns.push_back(std::ranges::find(given.header, table.header[column]) - given.header.begin());
-    nodes[given.predicates[columns.back()]] = table.predicates[column];
-  }
+  columns.reserve(table.header.size());
+  for (const std::string& heading : table.header)
+    columns.push_back(std::ranges::find(given.header, heading) - given.header.begin());
   std::map<data::NodeId, std::size_t> saved_rows;
   for (const data::NodeId row : table.rows) saved_rows.emplace(row, saved_rows.size());
+  // The saved table would not read these commas as they are meant.
+  const bool needs_points = given.has_decimal_commas && !table.has_decimal_commas;
+
   for (std::size_t row = 0; row < given.rows.size(); ++row) {
     const std::string_view id = given.cell(row, given.id_column.value_or(0));
     const data::NodeId node = saved.graph.names.intern(data::record_name(table.file, id));
-    nodes[given.rows[row]] = node;
     const auto earlier = saved_rows.find(node);
-    if (earlier == saved_rows.end()) table.rows.push_back(node);
+    added.make_room_for(saved.graph.names.size());
+    added.is_given[node] = true;
+    if (earlier == saved_rows.end()) {
+      added.is_described[node] = true;
+      table.rows.push_back(node);
+    }
     for (std::size_t column = 0; column < columns.size(); ++column) {
-      const std::string_view cell = given.cell(row, columns[column]);
+      const std::string value = io::value_of_cell(given, row, columns[column]);
+      added.digest.add(value);
       if (earlier == saved_rows.end()) {
-        table.add_cell(cell);
-      } else if (cell != table.cell(earlier->second, column)) {
+        table.add_cell(needs_points && !value.empty() ? value : given.cell(row, columns[column]));
+      } else if (value != io::value_of_cell(table, earlier->second, column)) {
         refuse({input.name()},
                fmt::format("the saved row '{}' has another {}, and this model only takes new rows",
                            id, table.header[column]),
@@ -206,10 +208,7 @@ std::pair<std::uint32_t, matching::HeldTriples> read_rows(const io::OpenInput& i
       }
     }
   }
-  const std::vector<std::uint32_t> values = saved.graph.literals.intern_all(read.literals);
-  for (data::Triple& fact : read.attributes)
-    fact = {nodes[fact.subject], nodes[fact.predicate], values[fact.object]};
-  return {source, {input.name(), {}, std::move(read.attributes)}};
+  return source;
 }
 
 /// Saved triples that are `replaced`, by their subject and predicate, go unless they are given.
@@ -257,8 +256,8 @@ NewTriples add_new_triples(std::vector<Input> inputs, const std::string& asked, 
     vocabularies.push_back(vocabulary_of(source, nodes));
   }
   NewTriples added;
-  const auto read_graph = [&](const io::OpenInput& input) {
-    matching::HeldTriples given = read_held(input, saved.graph, added.digest, run);
+  const auto add_graph = [&](const io::OpenInput& input) {
+    const matching::HeldTriples given = read_held(input, saved.graph, added.digest, run);
     const Vocabulary own = vocabulary_of(given, nodes);
     const std::uint32_t source = asked.empty() ? choose_graph(given.name, own, vocabularies, names)
                                                : source_asked(names, asked);
@@ -266,27 +265,27 @@ NewTriples add_new_triples(std::vector<Input> inputs, const std::string& asked, 
       refuse({given.name}, fmt::format("this is RDF, and {} is a table", names[source]),
              "Give new rows as a table, or name a graph with --as");
     warn_of_predicates(given.name, own, vocabularies[source], names[source], nodes, run);
-    return std::pair(source, std::move(given));
-  };
-  for (Input& one : inputs) {
-    const io::OpenInput input(std::move(one), run.reading());
-    const auto [source, given] = io::is_table(input, run.reading())
-                                     ? read_rows(input, asked, names, saved, added.digest, run)
-                                     : read_graph(input);
-    added.is_described.resize(nodes.size());
-    added.is_given.resize(nodes.size());
-    added.digest.add_number(source);
-    added.is_revised.resize(nodes.size());
+
+    added.make_room_for(nodes.size());
     std::set<Pair> replaced;
     for (const auto* triples : {&given.edges, &given.attributes}) {
       for (const data::Triple& triple : *triples) {
         if (replace) replaced.insert(make_pair_key(triple.subject, triple.predicate));
       }
     }
-    if (replace) added.digest.add_number(0);
     add_missing(given.edges, replaced, saved.held.sources[source].edges, added);
     add_missing(given.attributes, replaced, saved.held.sources[source].attributes, added);
-    added.joined.push_back({given.name, names[source]});
+    return source;
+  };
+
+  for (Input& one : inputs) {
+    const io::OpenInput input(std::move(one), run.reading());
+    const std::uint32_t source = io::is_table(input, run.reading())
+                                     ? add_rows(input, asked, names, saved, added, run)
+                                     : add_graph(input);
+    added.digest.add_number(source);
+    if (replace) added.digest.add_number(0);
+    added.joined.push_back({input.name(), names[source]});
   }
   return added;
 }

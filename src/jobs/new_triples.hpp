@@ -15,6 +15,10 @@ struct NewTriples {
   std::vector<bool> is_revised;
   Digest digest;                                   ///< Of the triples as they were read.
   std::vector<std::array<std::string, 2>> joined;  ///< Each input, and the source that it joins.
+
+  void make_room_for(std::size_t nodes) {
+    for (auto* marks : {&is_described, &is_given, &is_revised}) marks->resize(nodes);
+  }
 };
 
 /// Blank nodes go by their order, since their labels mean nothing outside the file.

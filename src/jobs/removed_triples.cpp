@@ -124,8 +124,10 @@ class TripleRemover {
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
       if (is_gone_[table.rows[row]]) continue;
       kept.rows.push_back(table.rows[row]);
-      for (std::size_t column = 0; column < table.header.size(); ++column)
-        kept.add_cell(table.cell(row, column));
+      for (std::size_t column = 0; column < table.header.size(); ++column) {
+        const bool is_gone = is_gone_[table.predicates[column]] && column != table.id_column;
+        kept.add_cell(is_gone ? "" : table.cell(row, column));
+      }
     }
     return kept;
   }

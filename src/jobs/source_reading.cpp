@@ -135,6 +135,8 @@ ReadInputs restored_inputs(data::KnowledgeGraph graph, const matching::HeldGraph
   };
   for (const matching::HeldTriples& input : held.sources)
     add_source(restored(input), input.table, read);
+  std::ranges::for_each(read.tables, io::find_values);
+  join_other_triples(read);
   for (const matching::HeldTriples& input : held.further) read.further.push_back(restored(input));
   return read;
 }
@@ -149,20 +151,12 @@ matching::HeldGraphs held_inputs(const ReadInputs& read) {
   matching::HeldGraphs held;
   std::ranges::transform(read.of_sources, std::back_inserter(held.sources), copy_of);
   std::ranges::transform(read.further, std::back_inserter(held.further), copy_of);
-  for (const data::RecordTable& table : read.tables) {
-    if (!table.holds_values()) held.sources[table.source].table = table;
-  }
+  for (const data::RecordTable& table : read.tables) held.sources[table.source].attributes = {};
   return held;
 }
 
-void move_tables_to_graph(matching::Inputs& inputs, matching::HeldGraphs* held) {
-  for (data::RecordTable& table : inputs.tables) {
-    if (!table.holds_values()) continue;
-    const std::span<const data::Triple> facts = move_values_to_graph(table, inputs.graph);
-    if (held == nullptr) continue;
-    held->sources[table.source].attributes.assign(facts.begin(), facts.end());
-    held->sources[table.source].table = table;
-  }
+void move_tables_to_graph(matching::Inputs& inputs) {
+  for (data::RecordTable& table : inputs.tables) move_values_to_graph(table, inputs.graph);
 }
 
 void require_given_once(const fs::path& path, const MatchingInputs& inputs) {

@@ -52,11 +52,11 @@ ReadInputs read_inputs(std::span<const SourceOfRows> sources, const MatchingInpu
 
 /// Those of a saved model, whose names and literals are in `graph`.
 ReadInputs restored_inputs(data::KnowledgeGraph graph, const matching::HeldGraphs& held);
-/// What a model keeps of them. It lacks the tables that still have their values.
+/// The triples that a model keeps of them. The tables, which keep their cells, are not copied.
 matching::HeldGraphs held_inputs(const ReadInputs& read);
 
-/// For what reads only triples. `held`, unless it is null, gets the tables too.
-void move_tables_to_graph(matching::Inputs& inputs, matching::HeldGraphs* held = nullptr);
+/// For what reads only triples.
+void move_tables_to_graph(matching::Inputs& inputs);
 
 void require_given_once(const std::filesystem::path& path, const MatchingInputs& inputs);
 

@@ -55,8 +55,7 @@ class CohortRun {
         backend_(backend),
         random_(random),
         monitor_(monitor),
-        saved_(saved),
-        basis_{.known = task.links} {}
+        saved_(saved) {}
 
   Matching match_records() && {
     Problem problem = pose_problem(task_, pools_of_targets(task_), options_.duplicates);
@@ -65,16 +64,19 @@ class CohortRun {
     const bool wants_misses = linking_.top > 0 || linking_.threshold < kLeastMerge;
     const records::Effort effort{.screens = !wants_misses && !options_.thorough,
                                  .whole_sizes = task_.whole_sizes};
+    RecordInput input = record_input(task_, task_.targets, options_.duplicates);
+    const records::Model* fitted = task_.shared_model
+                                       ? task_.shared_model.get()
+                                       : if_it_fits(saved_.of_targets, input.records);
     result_.records =
-        std::make_unique<RecordModel>(record_input(task_, task_.targets, options_.duplicates),
-                                      effort, seed(), monitor_, task_.shared_model.get());
+        std::make_unique<RecordModel>(std::move(input), effort, seed(), monitor_, fitted);
     const std::vector<double> shares = result_.records->scorer.duplicate_shares();
     for (std::size_t source = 0; source < shares.size(); ++source) {
       if (shares[source] > 0) problem.pairing.has_duplicates[source] = true;
     }
     evidence_.kinds = {"values"};
     result_.prediction = monitor_.timed("link", [&] {
-      return predict_records(*result_.records, task_, problem, linking_, monitor_.progress("link"));
+      return predict_records(*result_.records, problem, linking_, monitor_.progress("link"));
     });
     return finish(problem);
   }
@@ -85,9 +87,10 @@ class CohortRun {
     Problem problem = pose_problem(task_, pools_of_targets(task_), duplicates);
     require_memory_for_graph(task_);
     problem.aligns = true;
-    auto [prediction, matches_by_round] =
-        ontology::match_terms(task_, problem, linking_, backend_, seed(), monitor_);
+    auto [prediction, matches_by_round, placing] =
+        ontology::match_terms(task_, problem, linking_, saved_.placing, backend_, seed(), monitor_);
     result_.prediction = std::move(prediction);
+    result_.parameters.placing = std::move(placing);
     result_.diagnostics.rounds = matches_by_round.size();
     result_.diagnostics.matches_by_round = std::move(matches_by_round);
     evidence_.kinds = {kTermEvidence};
@@ -106,9 +109,9 @@ class CohortRun {
       problem.knows_duplicates = true;
     }
     EvidenceInput input = input_for(graph, problem);
-    result_.records = fit_node_records(input);
+    result_.records = fit_node_records(input, saved_.of_targets);
     input.records = result_.records.get();
-    input.helper_pairs = score_helpers(input);
+    input.helper_pairs = score_helpers(input, result_.parameters.of_helpers = saved_.of_helpers);
     const Seeds seeds = monitor_.timed("align", [&] { return seed_matches(input, problem); });
     basis_.seeds = &seeds;
     result_.diagnostics.seeds = seeds.matches.size();
@@ -127,15 +130,12 @@ class CohortRun {
     if (problem.aligns) take(identity, links_same_as);
 
     monitor_.timed("link", [&] {
-      Choice choice = choose(problem);
-      if (linking_.threshold == 0 && links_same_as && identity.model) {
-        std::ranges::copy(
-            search_leftovers(evidence_.identity, identity.model->ranker, problem,
-                             unlinked_targets(problem, task_.links, choice), identity.candidates),
-            std::back_inserter(candidates_));
-        choice = choose(problem);
-      }
-      describe(problem, choice, problem.relates ? evidence_.relations : evidence_.identity);
+      candidates_ = best_of_each_pair(problem, candidates_);
+      if (linking_.threshold == 0 && links_same_as && identity.model)
+        add_leftovers(problem, identity.model->ranker, identity.candidates);
+      result_.prediction = link_candidates(
+          problem, candidates_, problem.relates ? evidence_.relations : evidence_.identity, basis_,
+          linking_, seed(), monitor_.progress("link"));
     });
     result_.diagnostics.lacks_a_start = identity.rounds == 0 && !problem.relates;
     return finish(problem);
@@ -223,19 +223,20 @@ class CohortRun {
     });
   }
 
-  Choice choose(const Problem& problem) {
+  /// Searches further for the targets that even a threshold of 0 leaves with no link.
+  void add_leftovers(const Problem& problem, const Ranker& ranker,
+                     std::span<const Candidate> seen) {
+    const std::vector<bool> unlinked =
+        unlinked_targets(problem, choose_links(candidates_, problem, 0));
+    std::ranges::copy(search_leftovers(evidence_.identity, ranker, problem, unlinked, seen),
+                      std::back_inserter(candidates_));
     candidates_ = best_of_each_pair(problem, candidates_);
-    return choose_links(candidates_, problem, linking_.threshold);
-  }
-
-  void describe(const Problem& problem, const Choice& choice, const EvidenceSet& reasons) {
-    result_.prediction = describe_choice(problem, candidates_, choice, reasons, basis_, linking_,
-                                         seed(), monitor_.progress("link"));
   }
 
   Matching finish(const Problem& problem) {
     const std::vector<bool>& has_duplicates = problem.pairing.has_duplicates;
     result_.parameters.has_duplicates = {has_duplicates.begin(), has_duplicates.end()};
+    if (result_.records) result_.parameters.of_targets = {result_.records->learned};
     result_.diagnostics.has_duplicates = has_duplicates;
     result_.diagnostics.too_rare = problem.too_rare;
     result_.diagnostics.evidence = evidence_.kinds;

@@ -46,7 +46,7 @@ class NothingToCompare : public InputError {
 bool records_decide_alone(const Task& task, const MatchOptions& options);
 
 /// The targets are all terms, or all individuals. What `saved` has is not learned again, unless the
-/// evidence has other features than it had then.
+/// targets have other fields, or the evidence other features, than they had then.
 Matching match_cohort(const Task& task, const MatchOptions& options, const LinkOptions& linking,
                       kernels::Backend backend, Random random, Monitor& monitor,
                       const Parameters& saved = {});

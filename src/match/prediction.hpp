@@ -18,9 +18,9 @@ struct LinkOptions {
   std::vector<Relation> cluster_by{};
   /// Those that the caller will keep, and that the expectations are about.
   std::vector<Relation> relations{kRelations.begin(), kRelations.end()};
-  std::size_t links_per_node = 0;  ///< Bounds the work on a large group of records. 0 for no limit.
+  std::size_t links_per_node = 0;    ///< Bounds the work on a large group. 0 for no limit.
   bool may_lower_threshold = false;  ///< Whether terms that are placed may get their own.
-  /// Where these are false, records go without, which saves most of the time of linking them.
+  /// Where these are false, the links go without, which saves most of the time of making them.
   bool wants_reasons = true;
   bool wants_review = true;  ///< A run with no link has one all the same, for its near misses.
 };

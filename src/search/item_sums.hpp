@@ -1,4 +1,5 @@
-// What a search by terms adds up for one query, and the best items of those that it meets.
+// The search by terms, whatever holds the postings: which of them one query walks, what it adds
+// up, and the best items of those that it meets.
 #pragma once
 
 #include <algorithm>
@@ -30,7 +31,31 @@ class ItemSums {
       : slots_(std::bit_ceil(std::min(items, kSlotsPerPosting * postings)), kEmpty),
         met_(postings + 1) {}
 
-  bool empty() const { return count_ == 0; }
+  /// Takes a query's lists of postings, the shortest first, until the budget is spent. Of the
+  /// shortest a part is taken if it is too long. `add_list(number, most)` is to `add` no more than
+  /// the `most` of that list.
+  template <class Length, class AddList>
+  void walk(std::size_t lists, const Length& length_of, const AddList& add_list) {
+    const auto bits = static_cast<int>(std::bit_width(lists));
+    order_.resize(lists);
+    for (std::uint32_t at = 0; at < lists; ++at) {
+      const std::size_t length = std::min<std::size_t>(length_of(at), kNone >> bits);
+      order_[at] = static_cast<std::uint32_t>(length) << bits | at;
+    }
+    kernels::simd::sort_distinct(order_);
+
+    std::size_t budget = met_.size() - 1;
+    for (const std::uint32_t key : order_) {
+      const std::size_t number = key & ((1U << bits) - 1);
+      const std::size_t length = length_of(number);
+      if (length > budget) {
+        if (count_ == 0) add_list(number, budget);
+        return;
+      }
+      add_list(number, length);
+      budget -= length;
+    }
+  }
 
   /// `posting(at)` gives an item and its amount, for each number below `count`.
   template <class Posting>
@@ -90,22 +115,9 @@ class ItemSums {
   std::vector<SparseEntry> slots_;
   std::vector<std::uint32_t> met_;
   std::size_t count_ = 0;
+  std::vector<std::uint32_t> order_;
   std::vector<Pair> heap_;
 };
-
-/// Fills `order` with the numbers below `count`, by rising `length_of(number)`.
-template <class Length>
-void order_by_length(std::size_t count, const Length& length_of,
-                     std::vector<std::uint32_t>& order) {
-  const auto bits = static_cast<int>(std::bit_width(count));
-  order.resize(count);
-  for (std::uint32_t at = 0; at < count; ++at) {
-    const std::size_t length = std::min<std::size_t>(length_of(at), kNone >> bits);
-    order[at] = static_cast<std::uint32_t>(length) << bits | at;
-  }
-  kernels::simd::sort_distinct(order);
-  for (std::uint32_t& key : order) key &= (1U << bits) - 1;
-}
 
 /// A row for each query. `make_finder()` gives a function for one thread, which takes a query's
 /// number and appends what it finds.

@@ -81,7 +81,7 @@ class TermIndex {
         Random random(queries[at]);
         const auto tie_breaker = static_cast<std::uint32_t>(random.next());
         scratch.row.clear();
-        walk(rows(queries[at], scratch.row), search.postings, random, scratch);
+        walk(rows(queries[at], scratch.row), random, scratch);
         const auto unless_self = [&](std::uint32_t place, float sum) {
           return items_[place] == queries[at] ? -1 : sum;
         };
@@ -97,7 +97,6 @@ class TermIndex {
     ItemSums sums;
     std::vector<SparseEntry> row{};
     std::vector<SparseEntry> terms{};  ///< By their numbers.
-    std::vector<std::uint32_t> order{};
   };
 
   static SparseMatrix copy_of(RowOf rows, std::span<const std::uint32_t> items) {
@@ -112,27 +111,21 @@ class TermIndex {
     return copy;
   }
 
-  void walk(std::span<const SparseEntry> query, std::size_t budget, Random random,
-            Scratch& scratch) const {
+  void walk(std::span<const SparseEntry> query, Random random, Scratch& scratch) const {
     std::vector<SparseEntry>& terms = scratch.terms;
     terms.clear();
     for (const auto& [term, weight] : query) {
       if (const std::uint32_t number = numbers_.find(term)) terms.push_back({number, weight});
     }
-    order_by_length(
-        terms.size(), [&](std::size_t at) { return counts_[terms[at].column]; }, scratch.order);
-    for (const std::uint32_t at : scratch.order) {
+    const auto length_of = [&](std::size_t at) { return counts_[terms[at].column]; };
+    scratch.sums.walk(terms.size(), length_of, [&](std::size_t at, std::size_t most) {
       const SparseEntry term = terms[at];
       auto list = postings_.row(term.column);
-      if (counts_[term.column] > budget) {
-        if (!scratch.sums.empty()) break;
-        list = list.subspan(random.below(list.size() - budget), budget);
-      }
-      budget -= list.size();
+      if (length_of(at) > most) list = list.subspan(random.below(list.size() - most), most);
       scratch.sums.add(list.size(), [&](std::size_t posting) {
         return SparseEntry{list[posting].column, term.value * list[posting].value};
       });
-    }
+    });
   }
 
   std::span<const std::uint32_t> items_;

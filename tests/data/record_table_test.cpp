@@ -44,7 +44,8 @@ TEST(RecordTable, KeepsItsLabelsWhenItsValuesMoveToTheGraph) {
                        all.text_of(table.rows[2])};
   };
   EXPECT_THAT(labels(), ElementsAre("Tern", "Gull", ""));
-  EXPECT_EQ(move_values_to_graph(table, graph).size(), 6);
+  move_values_to_graph(table, graph);
+  EXPECT_EQ(graph.attributes.size(), 6);
   EXPECT_FALSE(table.holds_values());
   EXPECT_THAT(labels(), ElementsAre("Tern", "Gull", ""));
 }

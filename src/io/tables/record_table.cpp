@@ -180,7 +180,8 @@ data::RecordTable read_records(RowSource& table, std::string_view file,
 }
 
 void find_values(data::RecordTable& table) {
-  table.is_value = values_among(table, false);
+  const std::vector<std::string> unnamed = distinct_headings(std::vector<std::string>(1));
+  table.is_value = values_among(table, table.header[0] == unnamed[0]);
   add_decimal_points(table);
 }
 

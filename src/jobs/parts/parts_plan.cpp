@@ -76,14 +76,11 @@ PartsPlan PartsFolder::read_plan() const {
 }
 
 void PartsFolder::write_model(const matching::records::Model& model) const {
-  write_work_file(path / "incidental", model.schema.incidental);
-  write_work_file(path / "model", model);
+  write_work_file(path / "model", matching::records::BareModel{model});
 }
 
 matching::records::Model PartsFolder::read_model() const {
-  auto model = read_work_file<matching::records::Model>(path / "model");
-  model.schema.incidental = read_work_file<decltype(model.schema.incidental)>(path / "incidental");
-  return model;
+  return read_work_file<matching::records::BareModel>(path / "model");
 }
 
 }  // namespace sameish::jobs

@@ -16,7 +16,7 @@
 #include "kernels/backend.hpp"
 #include "match/compare/evidence_set.hpp"
 #include "match/decide/problem.hpp"
-#include "match/records/linkage.hpp"
+#include "match/records/breakdown.hpp"
 
 namespace sameish::matching {
 

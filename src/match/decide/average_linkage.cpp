@@ -351,9 +351,4 @@ Labels replay(Labels clusters, std::span<const Merge> merges,
   return renumbered(clusters);
 }
 
-float link_probability(float of_merge, float alone) {
-  if (of_merge <= 0.5F || alone >= of_merge) return of_merge;
-  return 0.5F + (of_merge - 0.5F) * (1 + alone / of_merge) / 2;
-}
-
 }  // namespace sameish::matching

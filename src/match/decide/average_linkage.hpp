@@ -75,8 +75,4 @@ inline std::size_t reach_in(std::size_t size, std::size_t most) {
   return most == 0 || size - 1 <= most ? size : std::max<std::size_t>(most / 2, 1);
 }
 
-/// A pair is as sure as the merge that joined it, less up to half of the way to even odds if it is
-/// improbable by itself. So a cluster's links are all written, and the implied ones stand out.
-float link_probability(float of_merge, float alone);
-
 }  // namespace sameish::matching

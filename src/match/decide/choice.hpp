@@ -1,27 +1,29 @@
-// Chooses links that agree with each other and with the known ones. sameAs joins groups by average
-// linkage. No group holds two
-// nodes that are known to differ, or two things of a source without duplicates.
+// The links of all relations that a threshold gives among candidates, with nothing said about them.
 #pragma once
 
 #include <span>
 #include <vector>
 
+#include "match/decide/decision.hpp"
 #include "match/decide/problem.hpp"
 
 namespace sameish::matching {
+
+/// Those between two of the decision's clusters, the likeliest first. Below a probability of a
+/// half, one is taken only for a node that has no link with that source.
+std::vector<Candidate> links_of_other_relations(std::span<const Candidate> candidates,
+                                                const Problem& problem, const Decision& decision,
+                                                double least);
 
 struct Choice {
   std::vector<Candidate> links;    ///< The likeliest first.
   std::vector<Candidate> implied;  ///< sameAs that is improbable alone, and follows from its group.
   Labels groups;
-  std::vector<float> coherence;  ///< Of each group: the mean probability of its pairs, each alone.
 
   /// The links, and then the implied ones.
   std::vector<Candidate> all() const;
 };
 
-/// Below a probability of a half, a link of another relation than sameAs is taken only for a node
-/// that has none with that source.
 Choice choose_links(std::span<const Candidate> candidates, const Problem& problem,
                     double threshold);
 

@@ -35,7 +35,7 @@ SparseRows<std::uint32_t> groups_of_several(const Labels& groups) {
 }
 
 HiddenGroups::HiddenGroups(const Labels& same, HoldOutSize size, Random random)
-    : remaining(same), is_hidden(same.size()) {
+    : known(same), remaining(same), is_hidden(same.size()) {
   const SparseRows<std::uint32_t> units = groups_of_several(same);
   if (units.rows() / size.one_in >= size.least) nodes = hold_out(units, size, random).held;
   auto label = static_cast<std::uint32_t>(same.size());
@@ -46,7 +46,7 @@ HiddenGroups::HiddenGroups(const Labels& same, HoldOutSize size, Random random)
   if (!nodes.empty()) remaining = renumbered(remaining);
   is_absent = is_hidden;
   const SparseRows<std::uint32_t> members = members_by_label(same);
-  for (std::size_t at = 0; at < nodes.size(); ++groups) {
+  for (std::size_t at = 0; at < nodes.size();) {
     const auto group = members.row(same[nodes[at]]);
     is_absent[group[random.below(group.size())]] = false;
     at += group.size();

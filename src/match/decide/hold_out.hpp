@@ -41,7 +41,7 @@ struct HiddenGroups {
   /// Hides none if that would be fewer than `size.least`.
   HiddenGroups(const Labels& same, HoldOutSize size, Random random);
 
-  std::size_t groups = 0;
+  Labels known;  ///< The groups as they were given.
   std::vector<std::uint32_t> nodes;
   Labels remaining;             ///< The known groups, with each of the `nodes` on its own.
   std::vector<bool> is_hidden;  ///< By node, as the next.

@@ -29,6 +29,9 @@ inline float probability_among(std::span<const Candidate> sorted, Item a, Item b
   return found != sorted.end() && found->link == link ? found->probability : 0;
 }
 
+/// Stable, the greatest first.
+void sort_by(float Candidate::*field, std::vector<Candidate>& candidates);
+
 /// Which items may be paired, and how many partners each may have.
 class Pairing {
  public:

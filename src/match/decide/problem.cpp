@@ -35,6 +35,7 @@ Problem pose_problem(const Task& task, std::vector<Pool> pools, Duplicates dupli
   const std::size_t items = pools.size();
   Problem problem{.pairing = Pairing(std::move(pools), task.sources),
                   .targets = task.targets.size(),
+                  .known = task.links,
                   .same = data::link_components(items, task.links,
                                                 data::RelationSet(std::array{Relation::same_as})),
                   .cannot_link = {},

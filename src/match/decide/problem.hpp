@@ -16,6 +16,7 @@ inline constexpr std::size_t kFewestOfARelation = 10;
 struct Problem {
   Pairing pairing;
   std::size_t targets = 0;
+  std::vector<data::Link> known;  ///< Of all relations; normalised.
   Labels same;                    ///< By item: its group under the known sameAs links.
   std::vector<Pair> cannot_link;  ///< Sorted pairs that are known not to be the same.
   std::vector<bool> asked;        ///< By item: whether its links are sought.

@@ -108,7 +108,8 @@ void keep_only_key_columns(RecordInput& input) {
 
 }  // namespace
 
-std::unique_ptr<const RecordModel> fit_node_records(const EvidenceInput& input) {
+std::unique_ptr<const RecordModel> fit_node_records(
+    const EvidenceInput& input, const std::optional<records::BareModel>& saved) {
   const MatchGraph& graph = input.graph;
   RecordInput given = record_input(input.task, std::span(graph.nodes).first(graph.targets),
                                    input.options.duplicates);
@@ -120,11 +121,13 @@ std::unique_ptr<const RecordModel> fit_node_records(const EvidenceInput& input) 
   pool_rare_columns(given.records.sources, more);
   add_cells(more, given.records);
   if (given.records.cells.entries.empty()) return nullptr;
+  const records::Model* fitted = if_it_fits(saved, given.records);
   return std::make_unique<const RecordModel>(std::move(given), records::Effort(),
-                                             Random(input.random).next(), input.monitor);
+                                             Random(input.random).next(), input.monitor, fitted);
 }
 
-std::vector<records::ScoredPair> score_helpers(const EvidenceInput& input) {
+std::vector<records::ScoredPair> score_helpers(const EvidenceInput& input,
+                                               std::optional<records::BareModel>& learned) {
   const MatchGraph& graph = input.graph;
   if (!input.problem.aligns || !input.wants("values")) return {};
   records::Records own =
@@ -133,7 +136,9 @@ std::vector<records::ScoredPair> score_helpers(const EvidenceInput& input) {
   if (own.cells.entries.empty()) return {};
   records::Guidance guidance;
   guidance.duplicates = false;
-  const RecordModel model({std::move(own), guidance}, {}, 0, input.monitor);
+  const records::Model* fitted = if_it_fits(learned, own);
+  const RecordModel model({std::move(own), guidance}, {}, 0, input.monitor, fitted);
+  learned = {model.learned};
   std::vector<records::ScoredPair> pairs = model.scorer.candidates();
   for (records::ScoredPair& pair : pairs) {
     pair.a += static_cast<Item>(graph.targets);

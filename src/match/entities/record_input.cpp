@@ -202,7 +202,17 @@ bool has_only_literals(const Entities& entities) {
          });
 }
 
+bool has_columns_of(const records::Schema& schema, const records::Records& records) {
+  const auto parts = std::ranges::find(schema.columns, true, &records::ColumnFormat::is_part);
+  return std::ranges::equal(std::span(schema.columns.begin(), parts), records.columns,
+                            [](const records::ColumnFormat& format, const records::Column& own) {
+                              return format.column.source == own.source &&
+                                     format.column.name == own.name;
+                            });
+}
+
 void take_columns_of(const records::Schema& schema, RecordInput& input) {
+  if (has_columns_of(schema, input.records)) return;
   std::vector<records::Column> columns;
   for (const records::ColumnFormat& format : schema.columns) {
     if (!format.is_part) columns.push_back(format.column);

@@ -23,6 +23,8 @@ struct RecordInput {
 RecordInput record_input(const Task& task, std::span<const data::NodeId> nodes,
                          Duplicates duplicates);
 
+bool has_columns_of(const records::Schema& schema, const records::Records& records);
+
 /// Numbers the columns as a schema of other records does, and drops those that it lacks.
 void take_columns_of(const records::Schema& schema, RecordInput& input);
 

@@ -33,14 +33,14 @@ struct Derivation {
 
 class Deriver {
  public:
-  Deriver(const Task& task, const Problem& problem)
-      : task_(task),
+  Deriver(const Entities& entities, const Problem& problem)
+      : entities_(entities),
         problem_(problem),
-        items_(places_among(task.targets, task.graph.names.size())),
+        items_(places_among(entities.targets, entities.graph.names.size())),
         has_partner_(problem.pairing.slots()) {}
 
   void add_from_hierarchies(std::span<const Match> matches) {
-    const Terms& terms = *task_.terms;
+    const Terms& terms = *entities_.terms;
     for (const auto& [a, b, probability] : matches) {
       has_partner_[problem_.pairing.slot_for(a, b)] =
           has_partner_[problem_.pairing.slot_for(b, a)] = true;
@@ -55,8 +55,8 @@ class Deriver {
                      ? between_partners
                      : if_alone;
         };
-        const auto children = terms.children.row(task_.targets[own]);
-        const auto parents = terms.parents.row(task_.targets[own]);
+        const auto children = terms.children.row(entities_.targets[own]);
+        const auto parents = terms.parents.row(entities_.targets[own]);
         for (const data::NodeId child : children) {
           // Two terms that are each under the other are equivalent.
           if (std::ranges::count(parents, child) > 0) continue;
@@ -119,22 +119,25 @@ class Deriver {
     const Pool first = problem_.pairing.pool_of(narrow);
     const Pool second = problem_.pairing.pool_of(broad);
     if (first == second || first == kNone || second == kNone ||
-        task_.terms->deprecated[task_.targets[narrow]] ||
-        task_.terms->deprecated[task_.targets[broad]] ||
-        !data::are_alike(task_.kinds[task_.targets[narrow]], task_.kinds[task_.targets[broad]]))
+        entities_.terms->deprecated[entities_.targets[narrow]] ||
+        entities_.terms->deprecated[entities_.targets[broad]] ||
+        !data::are_alike(entities_.kinds[entities_.targets[narrow]],
+                         entities_.kinds[entities_.targets[broad]]))
       return false;
     derivations.push_back({{narrow, broad, Relation::broad_match}, pattern, premise, partners});
     return true;
   }
 
-  const Task& task_;
+  const Entities& entities_;
   const Problem& problem_;
   std::vector<Item> items_;  ///< By node.
   std::vector<bool> has_partner_;
 };
 
-std::string reason_for(const Task& task, const Derivation& derivation) {
-  const auto label = [&](Item item) { return task.terms->label(task.graph, task.targets[item]); };
+std::string reason_for(const Entities& entities, const Derivation& derivation) {
+  const auto label = [&](Item item) {
+    return entities.terms->label(entities.graph, entities.targets[item]);
+  };
   const auto [narrow, broad, relation] = derivation.link;
   const auto [own, other] = derivation.partners;
   if (derivation.pattern == scoped_synonym)
@@ -152,15 +155,15 @@ std::string reason_for(const Task& task, const Derivation& derivation) {
 
 }  // namespace
 
-BroaderLinks derive_broader_links(const Task& task, const Problem& problem, const Lexicon& lexicon,
-                                  std::span<const Candidate> chosen) {
+BroaderLinks derive_broader_links(const Entities& entities, const Problem& problem,
+                                  const Lexicon& lexicon, std::span<const Candidate> chosen) {
   std::vector<Match> matches;
   const auto take = [&](const data::Link& link, float probability) {
     if (link.relation == Relation::same_as) matches.push_back({link.from, link.to, probability});
   };
-  for (const data::Link& link : task.links) take(link, 1);
+  for (const data::Link& link : problem.known) take(link, 1);
   for (const Candidate& candidate : chosen) take(candidate.link, candidate.probability);
-  Deriver deriver(task, problem);
+  Deriver deriver(entities, problem);
   deriver.add_from_hierarchies(matches);
   deriver.add_from_names(lexicon);
 
@@ -175,7 +178,7 @@ BroaderLinks derive_broader_links(const Task& task, const Problem& problem, cons
     if (links.contains(one.link)) continue;
     const Ground::Kind kind =
         one.pattern < scoped_synonym ? Ground::Kind::hierarchy : Ground::Kind::equal_names;
-    links[one.link] = {probability(one), one.pattern, kind, reason_for(task, one)};
+    links[one.link] = {probability(one), one.pattern, kind, reason_for(entities, one)};
   }
   return links;
 }

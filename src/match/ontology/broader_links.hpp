@@ -19,7 +19,7 @@ using BroaderLinks = std::map<data::Link, BroaderLink>;
 
 /// `chosen` are the new links. Each pattern, such as "under the partner of its parent", has a rate
 /// of being right. Pairs that have a link already are among the result.
-BroaderLinks derive_broader_links(const Task& task, const Problem& problem, const Lexicon& lexicon,
-                                  std::span<const Candidate> chosen);
+BroaderLinks derive_broader_links(const Entities& entities, const Problem& problem,
+                                  const Lexicon& lexicon, std::span<const Candidate> chosen);
 
 }  // namespace sameish::matching::ontology

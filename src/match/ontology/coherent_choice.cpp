@@ -6,8 +6,8 @@
 
 namespace sameish::matching::ontology {
 
-CoherentChoice choose_coherent_links(const Task& task, const Problem& problem, double threshold,
-                                     std::vector<Candidate>& candidates) {
+CoherentChoice choose_coherent_links(const Entities& entities, const Problem& problem,
+                                     double threshold, std::vector<Candidate>& candidates) {
   CoherentChoice result;
   // A dropped link frees its terms for others, which are checked in their turn.
   for (bool is_coherent = false; !is_coherent;) {
@@ -18,7 +18,7 @@ CoherentChoice choose_coherent_links(const Task& task, const Problem& problem, d
         links, [](const Candidate& one) { return one.link.relation == Relation::same_as; });
     std::vector<data::Link> dropped;
     for (const auto& [candidate, unsatisfiable, disjoint] :
-         find_conflicts(*task.terms, task.kinds, task.targets, task.links, links)) {
+         find_conflicts(*entities.terms, entities.kinds, entities.targets, problem.known, links)) {
       dropped.push_back(candidate.link);
       result.dropped.push_back({candidate.link, candidate.probability, unsatisfiable, disjoint});
     }

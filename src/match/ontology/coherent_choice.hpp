@@ -12,7 +12,7 @@ struct CoherentChoice {
 };
 
 /// Takes those that it drops out of the `candidates`.
-CoherentChoice choose_coherent_links(const Task& task, const Problem& problem, double threshold,
-                                     std::vector<Candidate>& candidates);
+CoherentChoice choose_coherent_links(const Entities& entities, const Problem& problem,
+                                     double threshold, std::vector<Candidate>& candidates);
 
 }  // namespace sameish::matching::ontology

@@ -42,13 +42,13 @@ std::vector<float> usual_cosines(std::size_t targets, std::span<const Pair> pair
 
 /// Live terms compete first. A deprecated one gets only a partner that no live one is likely to
 /// get.
-void compete(const Task& task, const Terms& terms, const Problem& problem, PriorBounds prior,
-             std::vector<Candidate>& candidates) {
+void compete(const Entities& entities, const Terms& terms, const Problem& problem,
+             PriorBounds prior, std::vector<Candidate>& candidates) {
   const Pairing& pairing = problem.pairing;
   const std::vector<bool> taken = taken_slots(pairing, problem.same);
   const auto is_live = [&](const Candidate& candidate) {
-    return !terms.deprecated[task.targets[candidate.link.from]] &&
-           !terms.deprecated[task.targets[candidate.link.to]];
+    return !terms.deprecated[entities.targets[candidate.link.from]] &&
+           !terms.deprecated[entities.targets[candidate.link.to]];
   };
   std::array<std::vector<Candidate>, 2> turns;
   for (const Candidate& candidate : candidates)
@@ -73,14 +73,14 @@ void compete(const Task& task, const Terms& terms, const Problem& problem, Prior
 /// Capture and recapture. If the weights find two in three of the known links, the links that they
 /// find are two thirds of those that there are. Where that leaves few terms of a source without a
 /// partner, a faint likeness is enough.
-PriorBounds prior_shown_by_links(const Task& task, const Problem& problem,
+PriorBounds prior_shown_by_links(const Entities& entities, const Problem& problem,
                                  const TermEvidence& evidence,
                                  std::span<const Candidate> candidates) {
   /// So many links count as found from the start, so that a few misses change little.
   constexpr double kPriorLinks = 30;
-  if (task.sources != 2 || !problem.asks_all || problem.known_same == 0) return kPriorBounds;
+  if (entities.sources != 2 || !problem.asks_all || problem.known_same == 0) return kPriorBounds;
   double recaptured = 0;
-  for (const auto& [a, b, relation] : task.links) {
+  for (const auto& [a, b, relation] : problem.known) {
     if (relation != Relation::same_as) continue;
     const PairFacts facts{evidence.compare_terms(a, b), evidence.compare_context(a, b)};
     recaptured += log_odds_of(features_of(facts)) > 0 ? 1 : 0;
@@ -107,11 +107,11 @@ PriorBounds prior_shown_by_links(const Task& task, const Problem& problem,
 
 }  // namespace
 
-Identity align_terms(const Task& task, const Problem& problem, TermEvidence& evidence,
+Identity align_terms(const Entities& entities, const Problem& problem, TermEvidence& evidence,
                      kernels::Backend backend, const OnProgress& progress,
                      const TermScorer& scorer) {
-  std::vector<Pair> pairs = candidate_pairs(task, problem, evidence, backend);
-  const std::map<Pair, float> reworded = reworded_pairs(task, problem, evidence.lexicon());
+  std::vector<Pair> pairs = candidate_pairs(entities, problem, evidence, backend);
+  const std::map<Pair, float> reworded = reworded_pairs(entities, problem, evidence.lexicon());
   std::ranges::copy(reworded | std::views::keys, std::back_inserter(pairs));
   sort_unique(pairs);
   std::vector<TermComparison> comparisons(pairs.size());
@@ -124,13 +124,14 @@ Identity align_terms(const Task& task, const Problem& problem, TermEvidence& evi
   const auto facts_of = [&](std::size_t i) {
     const Item a = first_of(pairs[i]);
     const Item b = second_of(pairs[i]);
-    return PairFacts{.terms = comparisons[i],
-                     .context = evidence.compare_context(a, b),
-                     .are_properties = data::is_property(task.kinds[task.targets[a]]),
-                     .are_concepts = task.kinds[task.targets[a]] == data::TermKind::skos_concept &&
-                                     task.kinds[task.targets[b]] == data::TermKind::skos_concept,
-                     .has_encoder = task.meanings != nullptr,
-                     .usual_cosine = (usual[a] + usual[b]) / 2};
+    return PairFacts{
+        .terms = comparisons[i],
+        .context = evidence.compare_context(a, b),
+        .are_properties = data::is_property(entities.kinds[entities.targets[a]]),
+        .are_concepts = entities.kinds[entities.targets[a]] == data::TermKind::skos_concept &&
+                        entities.kinds[entities.targets[b]] == data::TermKind::skos_concept,
+        .has_encoder = entities.meanings != nullptr,
+        .usual_cosine = (usual[a] + usual[b]) / 2};
   };
 
   Identity identity;
@@ -152,9 +153,9 @@ Identity align_terms(const Task& task, const Problem& problem, TermEvidence& evi
           score = std::max(score, own->second);
       }
     });
-    compete(task, evidence.terms(), problem, prior, identity.candidates);
+    compete(entities, evidence.terms(), problem, prior, identity.candidates);
     if (identity.rounds + 2 == kContextRounds)
-      prior = prior_shown_by_links(task, problem, evidence, identity.candidates);
+      prior = prior_shown_by_links(entities, problem, evidence, identity.candidates);
     matches.resize(known);
     for (const auto& [link, probability, score] : identity.candidates) {
       if (probability >= kLeastProbability) matches.push_back({link.from, link.to, probability});

@@ -15,7 +15,7 @@ using TermScorer = std::function<float(std::size_t, const TermFeatures&)>;
 
 /// Leaves `evidence` with the final matches, for the reasons. With no `scorer`, the fitted weights
 /// score.
-Identity align_terms(const Task& task, const Problem& problem, TermEvidence& evidence,
+Identity align_terms(const Entities& entities, const Problem& problem, TermEvidence& evidence,
                      kernels::Backend backend, const OnProgress& progress,
                      const TermScorer& scorer = {});
 

@@ -41,15 +41,16 @@ class TermMatcher {
         monitor_(monitor),
         evidence_(monitor.timed("align", [&] { return TermEvidence(task, *task.terms); })) {}
 
-  TermMatching match(std::uint64_t seed) && {
+  TermMatching match(const PlacingModel* saved, std::uint64_t seed) && {
     add_keys_of_terms(task_, problem_);
     const std::vector<Relation> others = other_relations();
     const bool has_answers = std::ranges::any_of(
         std::array{&task_.links, &task_.rejected},
         [](const auto* links) { return count_links(*links, Relation::same_as) < links->size(); });
     const bool places = !others.empty() && (task_.reference || has_answers);
+    const bool is_taught = places && saved == nullptr && !task_.links.empty();
     const std::vector<Candidate> same_if_unknown =
-        places && !task_.links.empty() ? align_blindly() : std::vector<Candidate>();
+        is_taught ? align_blindly() : std::vector<Candidate>();
     const Identity identity = align(problem_);
     candidates_ = best_of_each_pair(problem_, identity.candidates);
     monitor_.timed("link", [&] { choose(); });
@@ -62,14 +63,16 @@ class TermMatcher {
                               names_relations() || task_.reference,
                               patterns_,
                               identity.candidates,
-                              task_.links.empty() ? identity.candidates : same_if_unknown};
+                              is_taught ? same_if_unknown : identity.candidates,
+                              saved};
       monitor_.timed("relate", [&] {
         offer_places(placing_.emplace(given, backend_, monitor_.progress("relate")));
       });
     } else {
       offer_patterns();
     }
-    return {monitor_.timed("link", [&] { return describe(seed); }), identity.matches_by_round};
+    return {monitor_.timed("link", [&] { return describe(seed); }), identity.matches_by_round,
+            placing_ ? std::optional(placing_->model) : std::nullopt};
   }
 
  private:
@@ -131,7 +134,7 @@ class TermMatcher {
     std::ranges::copy(placing.candidates, std::back_inserter(candidates_));
     all_candidates_ = candidates_ = best_of_each_pair(problem_, candidates_);
     double least = kLeastProbability;
-    if (options_.may_lower_threshold) options_.threshold = placing.threshold;
+    if (options_.may_lower_threshold) options_.threshold = placing.model.threshold;
     // With a reference every term gets its best place, and others only as they would without one.
     if (options_.may_lower_threshold && task_.reference) {
       least = std::exchange(options_.threshold, 0);
@@ -211,8 +214,8 @@ class TermMatcher {
   Prediction describe(std::uint64_t seed) {
     EvidenceSet reasons;
     reasons.add(kTermEvidence, std::make_shared<TermReasons>(evidence_, placing_));
-    Prediction prediction = describe_choice(problem_, candidates_, choice_, reasons, basis_,
-                                            options_, seed, monitor_.progress("link"));
+    Prediction prediction = link_candidates(problem_, candidates_, reasons, basis_, options_, seed,
+                                            monitor_.progress("link"));
     if (placing_)
       prediction.candidates =
           rank_candidates(problem_, all_candidates_, prediction.links, options_.top);
@@ -242,14 +245,16 @@ class TermMatcher {
   std::vector<DroppedLink> dropped_;
   BroaderLinks patterns_;
   std::optional<Placing> placing_;
-  EstimateBasis basis_{.known = task_.links, .of_terms = true};
+  EstimateBasis basis_{.of_terms = true};
 };
 
 }  // namespace
 
 TermMatching match_terms(const Task& task, Problem& problem, LinkOptions options,
-                         kernels::Backend backend, std::uint64_t seed, Monitor& monitor) {
-  return TermMatcher(task, problem, std::move(options), backend, monitor).match(seed);
+                         const std::optional<PlacingModel>& saved, kernels::Backend backend,
+                         std::uint64_t seed, Monitor& monitor) {
+  return TermMatcher(task, problem, std::move(options), backend, monitor)
+      .match(saved && saved->is_sound() ? &*saved : nullptr, seed);
 }
 
 }  // namespace sameish::matching::ontology

@@ -27,8 +27,8 @@ Bag without(const Bag& bag, const Bag& taken) {
 
 class WordingLearner {
  public:
-  WordingLearner(const Task& task, const Problem& problem, const Lexicon& lexicon)
-      : task_(task),
+  WordingLearner(const Entities& entities, const Problem& problem, const Lexicon& lexicon)
+      : entities_(entities),
         problem_(problem),
         pairing_(problem.pairing),
         lexicon_(lexicon),
@@ -45,7 +45,7 @@ class WordingLearner {
 
   std::map<Pair, float> learn() && {
     std::map<Rewording, std::size_t> seen;
-    for (const auto& [a, b, relation] : task_.links) {
+    for (const auto& [a, b, relation] : problem_.known) {
       if (relation != Relation::same_as) continue;
       for (const Rewording& rewording : rewordings_between(a, b)) ++seen[rewording];
     }
@@ -103,7 +103,7 @@ class WordingLearner {
   void judge(const Rewording& rewording, std::size_t links, std::map<Pair, float>& log_odds) const {
     std::vector<Pair> pairs = pairs_joined_by(rewording);
     std::erase_if(pairs, [&](Pair pair) {
-      return !may_be_same(task_, problem_, first_of(pair), second_of(pair));
+      return !may_be_same(entities_, problem_, first_of(pair), second_of(pair));
     });
     // A term with an equal name elsewhere is no counterexample, since that name would win.
     const auto wrong = std::ranges::count_if(pairs, [&](Pair pair) {
@@ -119,7 +119,7 @@ class WordingLearner {
     }
   }
 
-  const Task& task_;
+  const Entities& entities_;
   const Problem& problem_;
   const Pairing& pairing_;
   const Lexicon& lexicon_;
@@ -131,10 +131,10 @@ class WordingLearner {
 
 }  // namespace
 
-std::map<Pair, float> reworded_pairs(const Task& task, const Problem& problem,
+std::map<Pair, float> reworded_pairs(const Entities& entities, const Problem& problem,
                                      const Lexicon& lexicon) {
   if (problem.known_same < 2) return {};
-  return WordingLearner(task, problem, lexicon).learn();
+  return WordingLearner(entities, problem, lexicon).learn();
 }
 
 }  // namespace sameish::matching::ontology

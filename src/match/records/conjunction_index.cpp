@@ -138,18 +138,15 @@ class ConjunctionIndex::Finder {
     const std::uint32_t first = index_.firsts_[query];
     gather_lists(first);
     const float scale = 1 / std::sqrt(static_cast<float>(index_.term_counts_[first]));
-    search::order_by_length(
-        lists_.size(), [&](std::size_t at) { return lists_[at].items.size(); }, order_);
-    std::size_t budget = effort_.postings;
-    for (const std::uint32_t at : order_) {
+    const auto length_of = [&](std::size_t at) { return lists_[at].items.size(); };
+    sums_.walk(lists_.size(), length_of, [&](std::size_t at, std::size_t most) {
       const auto list = lists_[at].items;
-      if (list.size() > budget) break;
-      budget -= list.size();
+      if (list.size() > most) return;  // So common a conjunction says nothing.
       const float amount = index_.squared_rarity(lists_[at].holders) * scale;
       sums_.add(list.size(), [&](std::size_t posting) {
         return SparseEntry{list[posting], amount};
       });
-    }
+    });
     search::TermSearch effort = effort_;
     // A copy shares all its terms with the first of its kind, even those that are in no list.
     if (first != query && first >= items_.begin && first < items_.end && effort.k > 0) {
@@ -198,7 +195,6 @@ class ConjunctionIndex::Finder {
   search::TermSearch effort_;
   search::ItemSums sums_;
   std::vector<List> lists_;
-  std::vector<std::uint32_t> order_;
 };
 
 SparseRows<SparseEntry> ConjunctionIndex::find(std::span<const std::uint32_t> queries,

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "match/records/linkage.hpp"
+#include "match/records/breakdown.hpp"
 #include "match/records/pair_scorer.hpp"
 
 namespace sameish::matching::records {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "match/records/hold_out.hpp"
+#include "match/decide/validation.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -58,24 +58,26 @@ void withdraw_if_vague(const Values& values, double threshold, QualityEstimate& 
 
 }  // namespace
 
-QualityEstimate estimate_links(const PairScorer& scorer, Findings findings,
-                               std::span<const float> surest, double share_asked,
-                               double threshold) {
+QualityEstimate estimate_links(const PairScorer& scorer, const Decision& decision,
+                               Findings findings) {
+  const double threshold = decision.threshold;
+  const double share_asked = static_cast<double>(std::ranges::count(decision.asked, true)) /
+                             std::max(1.0, static_cast<double>(decision.asked.size()));
   const Prepared& prepared = scorer.prepared();
   const double links = links_reaching(findings.tallies, threshold);
   findings.overconfidence = kOverconfidence;
   findings.allowance =
       allowance_for(prepared, share_asked * prepared.values.size() / std::max(links, 1.0));
-  findings.linked_nodes = share_asked * static_cast<double>(std::ranges::count_if(
-                                            surest, [&](float one) { return one >= threshold; }));
+  findings.linked_nodes =
+      share_asked * static_cast<double>(std::ranges::count_if(
+                        decision.surest, [&](float one) { return one >= threshold; }));
   say_what_checks_them(prepared, links > 0, findings);
 
   Validation validation;
-  if (const std::optional<HoldOut>& held = scorer.model().hold_out) {
-    std::vector<double> alone(prepared.sources.size());
-    for (std::uint32_t record = 0; record < surest.size(); ++record)
-      alone[prepared.values.sources[record]] += surest[record] < kEvenOdds ? share_asked : 0;
-    validation = validation_of(*held, alone);
+  if (scorer.model().hold_out) {
+    validation = *scorer.model().hold_out;
+    if (std::optional<Sampling>& sampling = validation.sampling)
+      sampling = {share_asked * sampling->per_weight, share_asked * sampling->per_link};
     findings.validations[data::index_of(Relation::same_as)] = &validation;
   }
   QualityEstimate estimate = estimate_quality(findings, threshold);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <span>
 
 #include "core/function_ref.hpp"
@@ -12,15 +12,9 @@
 
 namespace sameish::matching::records {
 
-/// Hides a third of the known groups, fits with the rest, and links: once with all their records,
-/// and once with their decoys. Nothing if there are too few groups.
-std::optional<HoldOut> hold_out(const Prepared& prepared, std::uint64_t seed,
-                                FunctionRef<Model(const Constraints&)> fit_with);
-
-inline constexpr float kEvenOdds = 0.5F;
-
-/// The outcomes as checked links, with the decoys weighted to stand for the records that have no
-/// partner. `alone` counts the records of each source that have no link at `kEvenOdds`.
-Validation validation_of(const HoldOut& held, std::span<const double> alone);
+/// Hides a third of the known groups, which must be whole, and links again with a model of the
+/// rest. Null if there are too few groups.
+std::shared_ptr<const Validation> hold_out(const Prepared& prepared, std::uint64_t seed,
+                                           FunctionRef<Model(const Constraints&)> fit_with);
 
 }  // namespace sameish::matching::records

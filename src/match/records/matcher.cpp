@@ -137,8 +137,7 @@ std::vector<std::uint32_t> Scorer::incidental_fields() const {
 
 std::vector<double> Scorer::duplicate_shares() const {
   const Labels& groups = pairs_->groups();
-  std::vector<std::uint32_t> sizes(groups.size());
-  for (const std::uint32_t group : groups) ++sizes[group];
+  const std::vector<std::size_t> sizes = count_by_label(groups);
   std::vector<double> shares;
   for (const Stretch source : pairs_->prepared().sources) {
     const auto copies = std::count_if(groups.begin() + source.begin, groups.begin() + source.end,

@@ -17,9 +17,10 @@
 
 #include "core/function_ref.hpp"
 #include "core/progress.hpp"
+#include "match/decide/linkage.hpp"
+#include "match/records/breakdown.hpp"
 #include "match/records/effort.hpp"
 #include "match/records/input.hpp"
-#include "match/records/linkage.hpp"
 #include "match/records/model.hpp"
 #include "match/records/schema.hpp"
 #include "match/records/tuning.hpp"
@@ -86,20 +87,8 @@ class Scorer {
   std::unique_ptr<const Explainer> explainer_;
 };
 
-struct LinkOptions {
-  /// The least probability of a link. Raising it trades recall for precision.
-  double threshold = 0.5;
-  /// If there are any, only links, candidates and review pairs that touch these records are kept.
-  std::vector<std::uint32_t> only;
-  std::size_t top = 0;               ///< How many candidates to list for each record.
-  std::size_t review = 200;          ///< How many pairs to offer for review, at most.
-  std::uint64_t seed = 0;            ///< Picks the random ones among those.
-  std::size_t links_per_record = 0;  ///< 0 for no limit.
-  bool reviews_links = true;         ///< If not, there is a review only where there is no link.
-};
-
-Linkage apply(const Scorer& scorer, const LinkOptions& options,
+Linkage apply(const Scorer& scorer, const LinkageOptions& options,
               const OnProgress& progress = ignore_progress);
-Linkage apply(const PairScorer& scorer, const LinkOptions& options, const OnProgress& progress);
+Linkage apply(const PairScorer& scorer, LinkageOptions options, const OnProgress& progress);
 
 }  // namespace sameish::matching::records

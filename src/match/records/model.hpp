@@ -4,12 +4,16 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "core/sparse_matrix.hpp"
 #include "match/records/levels.hpp"
 #include "match/records/schema.hpp"
+
+namespace sameish::matching {
+struct Validation;
+}
 
 namespace sameish::matching::records {
 
@@ -86,24 +90,6 @@ inline bool competes(const Mixture& mixture) {
   return mixture.roles.sharing[0] + mixture.roles.sharing[1] < 2;
 }
 
-/// How known links fared that were hidden from a fit. Links are counted by their ends at hidden
-/// records, and by hundredths of probability.
-struct HoldOut {
-  using ByProbability = std::array<double, 101>;
-  /// The hidden records of one source, each matched once more with its partners taken away.
-  struct Decoys {
-    double records = 0;
-    ByProbability wrong{};
-    ByProbability linked{};  ///< Counts each record once, at its surest link.
-  };
-  std::size_t groups = 0;
-  std::size_t links = 0;
-  double candidate_recall = 0;
-  ByProbability right{};
-  ByProbability wrong{};
-  std::vector<Decoys> decoys;
-};
-
 struct Model {
   Schema schema;
   /// Inside source 0; across 0 and 1, inside 1; across 0 and 2, and so on. With many sources there
@@ -112,7 +98,8 @@ struct Model {
   /// What known and rejected pairs have taught.
   Correction inside;
   Correction across;
-  std::optional<HoldOut> hold_out;
+  /// How known links fared that were hidden from a fit. Null if none were.
+  std::shared_ptr<const Validation> hold_out;
 };
 
 }  // namespace sameish::matching::records

@@ -250,7 +250,7 @@ bool PairScorer::score_alike(Pair first, Pair second) const {
          standing(first) == standing(second);
 }
 
-PairScorer::Score PairScorer::score(std::uint32_t a, std::uint32_t b) const {
+PairScore PairScorer::score(std::uint32_t a, std::uint32_t b) const {
   const std::size_t number = prepared_.block_of(a, b);
   const Block& block = prepared_.blocks[number];
   const ScoredBlock& scored = blocks_[number];

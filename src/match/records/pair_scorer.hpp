@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "match/decide/scored_pairs.hpp"
 #include "match/records/competition.hpp"
 #include "match/records/context.hpp"
 #include "match/records/mixture.hpp"
@@ -32,11 +33,7 @@ class PairScorer {
   PairScorer(const PairScorer&) = delete;
   PairScorer& operator=(const PairScorer&) = delete;
 
-  struct Score {
-    float log_odds = 0;  ///< Before the competition, and whatever the constraints say.
-    float probability = 0;
-  };
-  Score score(std::uint32_t a, std::uint32_t b) const;
+  PairScore score(std::uint32_t a, std::uint32_t b) const;
   /// Whether two pairs are of equal rows, and so need be scored only once.
   bool score_alike(Pair first, Pair second) const;
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "match/decide/held_out_groups.hpp"
+#include "match/decide/candidate_pairs.hpp"
 #include "match/decide/hold_out.hpp"
 #include "match/score/aligner.hpp"
 #include "match/score/examples.hpp"
@@ -14,6 +14,8 @@ namespace {
 /// With no known link and fewer matches than this, a ranker would be little more than its prior,
 /// and the record model decides alone.
 constexpr std::size_t kFewestSeeds = 10;
+/// With fewer, one mistake would move the estimate by more than an eighth.
+constexpr std::size_t kFewestHiddenGroups = 8;
 
 /// Bounds on time, which a run for a few nodes has less of.
 struct Effort {
@@ -78,13 +80,13 @@ std::vector<Candidate> weighed_candidates(const Aligner& aligner, const Seeds& s
 
 /// The graph's say starts at nothing, and grows as far as that finds the held-out links better.
 /// `validation` is that of the ranker alone, and becomes that of the say that is returned.
-float weigh_graph(const HeldOutGroups& held, const Aligner& aligner, const Seeds& seeds,
+float weigh_graph(const HiddenGroups& held, const Aligner& aligner, const Seeds& seeds,
                   const Calibration& calibration, Validation& validation) {
   float best = 1;
   if (seeds.matches.empty()) return best;
   for (const float say : {0.5F, 0.0F}) {
-    Validation tried =
-        held.judge(aligner.problem(), weighed_candidates(aligner, seeds, calibration, say));
+    Validation tried = judge_candidates(held, aligner.problem(),
+                                        weighed_candidates(aligner, seeds, calibration, say));
     if (held_out_f1(tried) >= held_out_f1(validation))
       std::tie(best, validation) = std::pair(say, std::move(tried));
   }
@@ -108,15 +110,16 @@ void conclude(const Aligner& aligner, const Seeds& seeds,
 Identity learn_identity(const Problem& problem, const Seeds& seeds, const EvidenceSet& evidence,
                         Random random, const OnProgress& progress) {
   Effort effort = problem.asks_all ? kForAllNodes : kForSomeNodes;
-  const HeldOutGroups held(problem.same, effort.held_out_groups, random.fork(1));
+  const HiddenGroups held(
+      problem.same, {.least = kFewestHiddenGroups, .most = effort.held_out_groups}, random.fork(1));
   Problem shown = problem;
-  shown.same = held.remaining();
+  shown.same = held.remaining;
   if (grows_from_shared_names(problem)) {
     effort = kFromSharedNames;
     // The few matches found so far say nothing of how many nodes have a partner.
     shown.least_prior = 1;
   }
-  for (const Item item : held.held_out()) shown.asked[item] = true;
+  for (const Item item : held.nodes) shown.asked[item] = true;
   const std::vector<Match> hidden = hide_examples(shown, random.fork(2).fork(0));
   Aligner aligner(evidence, std::move(shown), seeds, random.fork(2));
   if (!hidden.empty()) aligner.set_examples(hidden);
@@ -129,13 +132,13 @@ Identity learn_identity(const Problem& problem, const Seeds& seeds, const Eviden
   // A ranker that the graph tells nothing is only a second model of the literals, and a worse one.
   // It has the whole say once the graph alone would find half of the seeds.
   float say_of_graph = seeds.can_tell ? std::min(1.0F, 2 * aligner.found_by_graph()) : 1;
-  if (!held.is_empty()) {
+  if (!held.nodes.empty()) {
     if (!hidden.empty()) {
       aligner.set_examples({});
-      aligner.set_known(held.remaining());
+      aligner.set_known(held.remaining);
       identity.rounds += aligner.run(1, progress);
     }
-    identity.validation = held.judge(aligner.problem(), aligner.candidates());
+    identity.validation = judge_candidates(held, aligner.problem(), aligner.candidates());
     calibration = cross_calibrate(identity.validation);
     say_of_graph = weigh_graph(held, aligner, seeds, *calibration, identity.validation);
     aligner.set_known(problem.same);

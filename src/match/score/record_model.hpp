@@ -9,6 +9,7 @@
 #include "match/entities/record_input.hpp"
 #include "match/prediction.hpp"
 #include "match/records/matcher.hpp"
+#include "match/records/saved/packed_model.hpp"
 
 namespace sameish::matching {
 
@@ -26,8 +27,12 @@ struct RecordModel {
   records::Scorer scorer;
 };
 
+/// Null unless it was fitted to just the columns and sources that these records have.
+const records::Model* if_it_fits(const std::optional<records::BareModel>& saved,
+                                 const records::Records& records);
+
 /// For a model of the targets alone.
-Prediction predict_records(const RecordModel& model, const Task& task, const Problem& problem,
+Prediction predict_records(const RecordModel& model, const Problem& problem,
                            const LinkOptions& options, const OnProgress& progress);
 
 }  // namespace sameish::matching

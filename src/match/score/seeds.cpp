@@ -131,12 +131,12 @@ Seeds find_seeds(const RecordModel& records, const MatchGraph& graph, Problem& p
     return graph.pools[a] != kNone && graph.pools[b] != kNone;
   };
 
-  records::LinkOptions options;
+  LinkageOptions options;
   options.review = 0;
-  const records::Linkage linkage = records::apply(records.scorer, options, progress);
+  const Linkage linkage = records::apply(records.scorer, options, progress);
   const ExpectedScore& expected = linkage.estimate.at(options.threshold);
   double doubt = 0;
-  for (const records::RecordLink& link : linkage.links) {
+  for (const JoinedPair& link : linkage.links) {
     doubt += 1 - link.probability;
     if (expected.precision.value > 0.5 && are_peers(link.a, link.b))
       seeds.matches.push_back({link.a, link.b, link.probability});

@@ -13,11 +13,14 @@
 namespace sameish::matching {
 
 /// Record i is target i. Its fields are what the evidence in use may see of it: its literals, and
-/// its neighbours as node_cells.hpp writes them out. Null if there are none.
-std::unique_ptr<const RecordModel> fit_node_records(const EvidenceInput& input);
+/// its neighbours as node_cells.hpp writes them out. Null if there are none. A `saved` model
+/// that fits them is not fitted again.
+std::unique_ptr<const RecordModel> fit_node_records(
+    const EvidenceInput& input, const std::optional<records::BareModel>& saved = {});
 
-/// By their own literals, as items.
-std::vector<records::ScoredPair> score_helpers(const EvidenceInput& input);
+/// By their own literals, as items. `learned` has any saved model, and gets the one that is used.
+std::vector<records::ScoredPair> score_helpers(const EvidenceInput& input,
+                                               std::optional<records::BareModel>& learned);
 
 struct Seeds {
   std::vector<Candidate> candidates;  ///< Sorted; with the record model's probabilities.
@@ -42,10 +45,10 @@ Seeds find_seeds(const RecordModel& records, const MatchGraph& graph, Problem& p
 void add_seeds_of_helpers(std::span<const records::ScoredPair> pairs, const Pairing& pairing,
                           Seeds& seeds);
 
-/// Where the task has names in IRIs or in several languages, or an encoder, matches the targets by
+/// Where names are in IRIs or in several languages, or there is an encoder, matches the targets by
 /// their names as if they were terms, and adds the pairs of those that have no seed. `records` may
 /// be null.
-void add_seeds_by_name(const Task& task, const RecordModel* records, Problem& problem,
+void add_seeds_by_name(const Entities& entities, const RecordModel* records, Problem& problem,
                        kernels::Backend backend, Seeds& seeds, const OnProgress& progress);
 
 /// Where two sources describe things in their own ways, no pair looks like a match, and yet a

@@ -8,14 +8,14 @@ namespace sameish::matching {
 namespace {
 
 /// Sorted. Known links are left out, as they are of the record model, so that some can be held out.
-std::vector<Candidate> candidates_by_name(const Task& task, Problem problem,
+std::vector<Candidate> candidates_by_name(const Entities& entities, Problem problem,
                                           kernels::Backend backend, const OnProgress& progress) {
   problem.same = indices_below(problem.same.size());
   problem.known_same = 0;
-  const ontology::Terms names = ontology::read_terms(task.graph, {});
-  ontology::TermEvidence evidence(task, names);
+  const ontology::Terms names = ontology::read_terms(entities.graph, {});
+  ontology::TermEvidence evidence(entities, names);
   std::vector<Candidate> candidates =
-      ontology::align_terms(task, problem, evidence, backend, progress).candidates;
+      ontology::align_terms(entities, problem, evidence, backend, progress).candidates;
   std::erase_if(candidates,
                 [](const Candidate& one) { return one.probability < kLeastProbability; });
   return candidates;
@@ -23,16 +23,18 @@ std::vector<Candidate> candidates_by_name(const Task& task, Problem problem,
 
 }  // namespace
 
-void add_seeds_by_name(const Task& task, const RecordModel* records, Problem& problem,
+void add_seeds_by_name(const Entities& entities, const RecordModel* records, Problem& problem,
                        kernels::Backend backend, Seeds& seeds, const OnProgress& progress) {
-  if (!problem.aligns || !(task.has_iri_names || task.across_languages || task.meanings)) return;
+  if (!problem.aligns ||
+      !(entities.has_iri_names || entities.across_languages || entities.meanings))
+    return;
   std::vector<bool> is_seeded(problem.pairing.items());
   for (const Match& match : seeds.matches) is_seeded[match.a] = is_seeded[match.b] = true;
-  std::vector<Candidate> added = candidates_by_name(task, problem, backend, progress);
+  std::vector<Candidate> added = candidates_by_name(entities, problem, backend, progress);
   std::erase_if(added, [&](const Candidate& candidate) {
     const auto [a, b, relation] = candidate.link;
     // In one language, the other literals may show that two of one name differ.
-    const bool differ = records != nullptr && !task.across_languages && !task.meanings &&
+    const bool differ = records != nullptr && !entities.across_languages && !entities.meanings &&
                         records->scorer.score(a, b).match_weight < 0;
     return is_seeded[a] || is_seeded[b] || differ;
   });

@@ -15,7 +15,7 @@ struct HeldTriples {
   std::string name;
   std::vector<data::Triple> edges;
   std::vector<data::Triple> attributes;
-  std::optional<data::RecordTable> table{};  ///< If it is a source that is a table of records.
+  std::optional<data::RecordTable> table{};  ///< Of a source that has cells, and no triples.
 };
 
 struct HeldGraphs {

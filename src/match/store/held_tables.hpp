@@ -1,4 +1,4 @@
-// The tables among the sources of a model of graphs. Their values are saved as triples too.
+// The tables among the sources of a model of graphs.
 #pragma once
 
 #include "data/sections.hpp"

@@ -221,15 +221,23 @@ void write_graphs(const data::KnowledgeGraph& graph, const HeldGraphs& held,
   for (const auto& [name, iri] : graph.prefixes) head.prefixes.push_back({name, iri});
   std::vector<bool> has_name = held_nodes(held, graph.names.size());
   for (const SavedTarget& target : links.targets) has_name[target.node] = true;
-  std::vector<bool> has_literal(graph.literals.size());
+  std::vector<std::uint32_t> literals;  // Those that are written, and the number that each gets.
+  std::vector<std::uint32_t> numbers(graph.literals.size(), kNone);
   std::size_t input = 0;
   for (const auto& [inputs, names] :
        {std::pair(&held.sources, &head.sources), {&held.further, &head.further}}) {
     for (const HeldTriples& triples : *inputs) {
       names->push_back(triples.name);
-      for (const data::Triple& fact : triples.attributes) has_literal[fact.object] = true;
+      std::vector<data::Triple> facts = triples.attributes;
+      for (data::Triple& fact : facts) {
+        if (numbers[fact.object] == kNone) {
+          numbers[fact.object] = static_cast<std::uint32_t>(literals.size());
+          literals.push_back(fact.object);
+        }
+        fact.object = numbers[fact.object];
+      }
       writer.add("edges." + std::to_string(input), triples.edges);
-      writer.add("attributes." + std::to_string(input++), triples.attributes);
+      writer.add("attributes." + std::to_string(input++), facts);
     }
   }
   data::add_packed(writer, "head", head);
@@ -245,9 +253,8 @@ void write_graphs(const data::KnowledgeGraph& graph, const HeldGraphs& held,
   for (const auto& entry : {std::pair("literals.texts", &data::Literal::text),
                             {"literals.languages", &data::Literal::language},
                             {"literals.datatypes", &data::Literal::datatype}}) {
-    writer.add_texts(entry.first, graph.literals.size(), [&](std::uint32_t at) {
-      return has_literal[at] ? graph.literal(at).*entry.second : "";
-    });
+    writer.add_texts(entry.first, literals.size(),
+                     [&](std::uint32_t at) { return graph.literal(literals[at]).*entry.second; });
   }
   writer.add("targets", links.targets);
   if (!links.unmatched.empty()) writer.add("unmatched", links.unmatched);

@@ -8,8 +8,8 @@
 //   known, found, rejected   links, each as two nodes and the number of a relation
 //   unmatched           the nodes that have no match, if there are any
 //   tables              the cells of the sources that are tables
-//   parameters          what was learned of each cohort
-//   says                the graph's say in each cohort's probabilities
+//   parameters          what was learned of each cohort: its ranker and its trees
+//   parameters.more     its record models and its placing of terms, which may be absent
 #pragma once
 
 #include "data/links.hpp"
@@ -49,7 +49,7 @@ SavedGraphs read_graphs(const data::Sections& sections);
 /// By node: whether a triple or a table has it.
 std::vector<bool> held_nodes(const HeldGraphs& held, std::size_t nodes);
 
-/// A name or a literal that nothing has any longer is written empty.
+/// A name that nothing has any longer is written empty, and such a literal not at all.
 void write_graphs(const data::KnowledgeGraph& graph, const HeldGraphs& held,
                   const SavedLinks& links, const MatchOptions& options,
                   data::SectionWriter& writer);

@@ -19,6 +19,11 @@ Choice choose(const Problem& problem, const std::vector<Candidate>& candidates) 
   return choose_links(candidates, problem, 0.5);
 }
 
+Prediction predict(const Problem& problem, const std::vector<Candidate>& candidates,
+                   const LinkOptions& options = {}) {
+  return link_candidates(problem, candidates, {}, {}, options, 0, ignore_progress);
+}
+
 TEST(ChooseLinks, GivesANodeOnePartnerInASourceWithoutDuplicates) {
   const Choice choice = choose(problem_of({2, 2}), {same_as(0, 3, 0.6F), same_as(0, 2, 0.9F)});
   EXPECT_THAT(choice.groups, ElementsAre(0, 1, 0, 2));
@@ -42,7 +47,40 @@ TEST(ChooseLinks, GivesAnImpliedLinkItsOwnProbability) {
   ASSERT_EQ(choice.implied.size(), 1);
   EXPECT_EQ(ends_of(choice.implied[0].link), make_pair_key(0, 2));
   EXPECT_LT(choice.implied[0].probability, choice.links.back().probability);
-  EXPECT_FLOAT_EQ(choice.coherence[0], 0.8F);
+}
+
+TEST(LinkCandidates, SaysThatALinkIsImpliedAndHowCoherentItsClusterIs) {
+  const Prediction found =
+      predict(problem_of({3}), {same_as(0, 1, 1), same_as(0, 2, 0.4F), same_as(1, 2, 1)});
+  EXPECT_THAT(found.links.at(2).reason, testing::StartsWith("follows from other sameAs links"));
+  EXPECT_FLOAT_EQ(found.cluster_coherence[0], 0.8F);
+}
+
+TEST(LinkCandidates, AsksOnceAboutTwoClusters) {
+  const Prediction found =
+      predict(problem_of({4}), {same_as(0, 1, 1), same_as(0, 2, 0.3F), same_as(1, 2, 0.3F),
+                                same_as(1, 3, 0.2F), same_as(2, 3, 1)});
+  EXPECT_EQ(std::ranges::count_if(
+                found.review, [](const ReviewPair& pair) { return pair.from < 2 && pair.to >= 2; }),
+            1);
+}
+
+TEST(LinkCandidates, AsksAboutNoPairThatAKeyJoins) {
+  Problem problem = problem_of({4});
+  problem.keyed = {make_pair_key(0, 1)};
+  const Prediction found = predict(problem, {same_as(0, 1, 0.6F), same_as(2, 3, 0.6F)});
+  ASSERT_EQ(found.review.size(), 1);
+  EXPECT_EQ(found.review[0].from, 2);
+}
+
+TEST(LinkCandidates, WritesEveryPairOfALargeGroup) {
+  // Two halves that are joined last have 4,900 pairs between them, and one of those is a candidate.
+  Problem problem = problem_of({140});
+  problem.by_literals = [](Item /*a*/, Item /*b*/) { return 0.9F; };
+  std::vector<Candidate> candidates;
+  for (Item item = 1; item < 140; ++item)
+    candidates.push_back(same_as(item - 1, item, item == 70 ? 0.6F : 0.9F));
+  EXPECT_EQ(predict(problem, candidates).links.size(), 140 * 139 / 2);
 }
 
 TEST(ChooseLinks, LetsCopiesShareTheirPartner) {
@@ -72,13 +110,13 @@ TEST(BestOfEachPair, KeepsTheLikeliestRelationOfAskedPairs) {
   EXPECT_EQ(best[0].link, candidates[1].link);
 }
 
-TEST(ExplainLinks, AddsWhatFollowsFromKnownLinks) {
+TEST(LinkCandidates, AddsWhatFollowsFromKnownLinks) {
   TaskBuilder builder({3});
   builder.link(0, 1);
   builder.link(1, 2);
   const Task task = builder.build();
-  const std::vector<NewLink> links = explain_links(
-      pose_problem(task, pools_of_targets(task), Duplicates::estimate), task.links, {}, {});
+  const std::vector<NewLink> links =
+      predict(pose_problem(task, pools_of_targets(task), Duplicates::estimate), {}).links;
   ASSERT_EQ(links.size(), 1);
   EXPECT_EQ(std::pair(links[0].from, links[0].to), std::pair(0U, 2U));
   EXPECT_EQ(links[0].reason, "follows from known sameAs links");
@@ -93,16 +131,14 @@ TEST(RankCandidates, PutsTheLinkFirst) {
   EXPECT_EQ(ranked[0].candidate, 2);
 }
 
-TEST(ClusterTargets, FollowTheChosenRelationsAndSayHowSure) {
-  const std::vector<data::Link> known{{0, 1, Relation::close_match}};
+TEST(LinkCandidates, ClustersAlongTheChosenRelationsAndSaysHowSure) {
+  Problem problem = problem_of({5});
+  problem.known = {{0, 1, Relation::close_match}};
   const std::vector<Candidate> candidates{same_as(2, 3, 0.75F), same_as(3, 4, 0.25F)};
-  Choice choice;
-  choice.links = {candidates[0]};
-  EXPECT_THAT(cluster_targets(5, known, choice, candidates, {}).labels, ElementsAre(0, 1, 2, 2, 3));
-  const TargetClusters wide =
-      cluster_targets(5, known, choice, candidates, {Relation::close_match});
-  EXPECT_THAT(wide.labels, ElementsAre(0, 0, 1, 1, 2));
-  EXPECT_THAT(wide.confidence, ElementsAre(1, 1, 0.75F, 0.75F, 0.75F));
+  EXPECT_THAT(predict(problem, candidates).clusters, ElementsAre(0, 1, 2, 2, 3));
+  const Prediction wide = predict(problem, candidates, {.cluster_by = {Relation::close_match}});
+  EXPECT_THAT(wide.clusters, ElementsAre(0, 0, 1, 1, 2));
+  EXPECT_THAT(wide.cluster_confidence, ElementsAre(1, 1, 0.75F, 0.75F, 0.75F));
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 #include "match/decide/one_to_one.hpp"
-#include "match/decide/held_out_groups.hpp"
+#include "match/decide/candidate_pairs.hpp"
 #include "support/match_tasks.hpp"
 #include "support/support.hpp"
 
@@ -32,16 +32,16 @@ TEST(OneToOne, LetsCopiesCompeteAsOne) {
   EXPECT_GT(candidates[1].probability, 0.99);
 }
 
-TEST(HeldOutGroups, SeeTheWrongLinksOfNodesThatHaveNoPartner) {
+TEST(JudgeCandidates, SeesTheWrongLinksOfNodesThatHaveNoPartner) {
   // Of 2,000 nodes a side, 500 have a known partner and 500 an unknown one. Every node has a
   // lookalike too, which wins where there is no partner; for one in four, that makes a wrong link.
   TaskBuilder builder({2000, 2000});
   for (Item item = 0; item < 500; ++item) builder.link(item, item + 2000);
   const Task task = builder.build();
   const Problem problem = pose_problem(task, pools_of_targets(task), Duplicates::no);
-  const HeldOutGroups held(problem.same, 1000, Random(0));
+  const HiddenGroups held(problem.same, {}, Random(0));
   Problem shown = problem;
-  shown.same = held.remaining();
+  shown.same = held.remaining;
   std::vector<Candidate> candidates;
   for (Item item = 0; item < 2000; ++item) {
     if (item < 1000 && shown.same[item] != shown.same[item + 2000])
@@ -56,37 +56,36 @@ TEST(HeldOutGroups, SeeTheWrongLinksOfNodesThatHaveNoPartner) {
                        candidates);
   double right = 0;
   double all = 0;
-  for (const CheckedLink& link : held.judge(shown, candidates).checked) {
+  for (const CheckedLink& link : judge_candidates(held, shown, candidates).checked) {
     all += link.candidate.probability > 0.5F ? link.weight : 0;
     right += link.candidate.probability > 0.5F && link.right ? link.weight : 0;
   }
   EXPECT_NEAR(right / all, 500.0 / (500 + 250), 0.12);
 }
 
-TEST(HeldOutGroups, SeeFewerOfTheWrongLinksAmongDuplicates) {
+TEST(JudgeCandidates, SeesFewerOfTheWrongLinksAmongDuplicates) {
   TaskBuilder builder({2000, 2000});
   for (Item item = 0; item < 500; ++item) builder.link(item, item + 2000);
   const Task task = builder.build();
   const auto links_per_sampled = [&](Duplicates duplicates) {
     Problem shown = pose_problem(task, pools_of_targets(task), duplicates);
-    const Labels same = shown.same;
-    const HeldOutGroups held(same, 1000, Random(0));
-    shown.same = held.remaining();
-    return held.judge(shown, {}).sampling.value_or(Sampling()).per_link;
+    const HiddenGroups held(shown.same, {}, Random(0));
+    shown.same = held.remaining;
+    return judge_candidates(held, shown, {}).sampling.value_or(Sampling()).per_link;
   };
   // Only a link to one of the known quarter of the nodes can be told to be wrong.
   EXPECT_GT(links_per_sampled(Duplicates::no), 1);
   EXPECT_GT(links_per_sampled(Duplicates::yes), 2 * links_per_sampled(Duplicates::no));
 }
 
-TEST(HeldOutGroups, BreakUpAFifthOfTheGroupsUnlessTheyAreFew) {
+TEST(HiddenGroups, BreakUpAFifthOfTheGroupsUnlessTheyAreFew) {
   Labels same;
   for (std::uint32_t item = 0; item < 200; ++item) same.push_back(item / 2);
-  const HeldOutGroups held(same, 1000, Random(0));
-  EXPECT_EQ(held.held_out().size(), 40);
-  EXPECT_EQ(members_by_label(held.remaining()).rows(), 80 + 40);
+  const HiddenGroups held(same, {.least = 8}, Random(0));
+  EXPECT_EQ(held.nodes.size(), 40);
+  EXPECT_EQ(members_by_label(held.remaining).rows(), 80 + 40);
   same.resize(20);
-  EXPECT_TRUE(HeldOutGroups(same, 1000, Random(0)).is_empty());
+  EXPECT_TRUE(HiddenGroups(same, {.least = 8}, Random(0)).nodes.empty());
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ TEST(HiddenGroups, LeaveOneDecoyOfEachUnlessTheyAreFew) {
   Labels same;
   for (std::uint32_t node = 0; node < 60; ++node) same.push_back(node / 3);
   const HiddenGroups hidden(same, {.least = 4}, Random(0));
-  EXPECT_EQ(hidden.groups, 4);
+  EXPECT_EQ(hidden.nodes.size(), 4 * 3);
   EXPECT_EQ(members_by_label(hidden.remaining).rows(), 16 + 12);
   std::vector<int> decoys(20);
   for (const std::uint32_t node : hidden.nodes) decoys[same[node]] += hidden.is_decoy(node) ? 1 : 0;

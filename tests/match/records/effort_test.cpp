@@ -15,7 +15,7 @@ const Effort kScreened{.screens = true, .pilot_records = 600};
 std::vector<std::tuple<std::uint32_t, std::uint32_t, float>> links_of(const Matched& run) {
   std::vector<std::tuple<std::uint32_t, std::uint32_t, float>> links;
   links.reserve(run.linkage.links.size());
-  for (const RecordLink& link : run.linkage.links)
+  for (const JoinedPair& link : run.linkage.links)
     links.emplace_back(link.a, link.b, link.probability);
   return links;
 }

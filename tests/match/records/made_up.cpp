@@ -64,8 +64,8 @@ Records records_of(const std::vector<MadeTable>& tables) {
   return records;
 }
 
-Matched::Matched(std::vector<MadeTable> given, const Guidance& guidance, const LinkOptions& options,
-                 const Effort& effort)
+Matched::Matched(std::vector<MadeTable> given, const Guidance& guidance,
+                 const LinkageOptions& options, const Effort& effort)
     : tables(std::move(given)),
       records(records_of(tables)),
       dataset(records, infer_schema(records), guidance, effort),
@@ -79,7 +79,7 @@ Matched::Matched(std::vector<MadeTable> given, const Guidance& guidance, const L
 
 std::size_t Matched::right() const {
   return static_cast<std::size_t>(std::ranges::count_if(
-      linkage.links, [&](const RecordLink& link) { return things[link.a] == things[link.b]; }));
+      linkage.links, [&](const JoinedPair& link) { return things[link.a] == things[link.b]; }));
 }
 
 const ExpectedScore& Matched::expected() const { return linkage.estimate.at(0.5); }

@@ -37,7 +37,7 @@ Records records_of(const std::vector<MadeTable>& tables);
 /// A whole run.
 struct Matched {
   explicit Matched(std::vector<MadeTable> given, const Guidance& guidance = {},
-                   const LinkOptions& options = {}, const Effort& effort = {});
+                   const LinkageOptions& options = {}, const Effort& effort = {});
 
   std::size_t right() const;
   std::size_t wrong() const { return linkage.links.size() - right(); }

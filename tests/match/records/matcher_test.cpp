@@ -141,7 +141,7 @@ TEST(RecordMatcher, DependsOnNeitherRowOrderNorThreads) {
     std::multiset<std::tuple<std::size_t, std::size_t, float>> links;
     with_threads(threads, [&] {
       const Matched run({table}, {}, {.threshold = 0.01, .only = {}});
-      for (const RecordLink& link : run.linkage.links)
+      for (const JoinedPair& link : run.linkage.links)
         links.emplace(std::min(run.things[link.a], run.things[link.b]),
                       std::max(run.things[link.a], run.things[link.b]), link.probability);
     });
@@ -185,11 +185,11 @@ TEST(RecordMatcher, ExplainsAPair) {
 
 TEST(RecordMatcher, OffersBothSidesForReview) {
   const Matched run({people_with_copies(300, 100, 2)}, {}, {.only = {}, .review = 30});
-  const std::vector<ReviewPair>& review = run.linkage.review;
+  const std::vector<PairToAsk>& review = run.linkage.review;
   ASSERT_EQ(review.size(), 30);
-  EXPECT_GE(std::ranges::count(review, true, &ReviewPair::linked), 10);
-  EXPECT_GE(std::ranges::count(review, false, &ReviewPair::linked), 10);
-  EXPECT_GE(std::ranges::count(review, true, &ReviewPair::random), 1);
+  EXPECT_GE(std::ranges::count(review, true, &PairToAsk::linked), 10);
+  EXPECT_GE(std::ranges::count(review, false, &PairToAsk::linked), 10);
+  EXPECT_GE(std::ranges::count(review, true, &PairToAsk::random), 1);
 }
 
 }  // namespace

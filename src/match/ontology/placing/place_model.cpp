@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "match/decide/validation.hpp"
 #include "match/score/softmax_regression.hpp"
 
 namespace sameish::matching::ontology {
@@ -115,6 +116,22 @@ PlaceModel::PlaceModel(std::span<const PlacedTerm* const> examples, bool sees_kn
   }
   if (!relations.questions.empty())
     which_ = fit_softmax(relations, std::vector((kNarrower + 1) * width, kDeviation));
+}
+
+bool PlaceModel::is_sound() const {
+  const Place place{};
+  const auto has_size = [](const std::vector<double>& weights, std::size_t size) {
+    return weights.empty() || (weights.size() == size && are_weights(weights));
+  };
+  return has_size(whether_, inputs_of({&place}, sees_known_).size()) &&
+         has_size(which_, (kNarrower + 1) * relation_inputs({&place}, sees_known_, 0, 0).size());
+}
+
+bool PlacingModel::is_sound() const {
+  return near.is_sound() && far.is_sound() &&
+         std::ranges::all_of(
+             std::array<double, 4>{untouched, is_mapped[0], is_mapped[1], threshold},
+             [](double share) { return share >= 0 && share <= 1; });
 }
 
 std::vector<float> PlaceModel::chances_of_links(std::span<const Proposal> proposals) const {

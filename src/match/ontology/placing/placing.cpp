@@ -50,13 +50,6 @@ float beside_known(std::span<const Place> places) {
   return share;
 }
 
-/// A curator who works chapter by chapter leaves terms that no known link is near. The model that
-/// leans on such links would find no place for those, so they get another.
-struct Models {
-  PlaceModel near;
-  PlaceModel far;
-};
-
 /// The terms whose known links teach the model, and what the model then says of all terms.
 class Placer {
  public:
@@ -76,7 +69,11 @@ class Placer {
     }
     for (const data::Link& link : task_.rejected) rejected_.push_back(ends_of(link));
     sort_unique(rejected_);
-    gather_examples();
+    if (given.saved == nullptr) gather_examples();
+  }
+
+  PlacingModel fit() const {
+    return fitted([](std::size_t) { return true; });
   }
 
   Validation validate(const OnProgress& progress) const {
@@ -84,7 +81,8 @@ class Placer {
     const auto fold_of = [](std::size_t example) { return example % kFolds; };
     parallel_for(std::min(kFolds, examples_.size()), [&](std::size_t fold) {
       progress(0, 0);
-      const Models model = fitted([&](std::size_t example) { return fold_of(example) != fold; });
+      const PlacingModel model =
+          fitted([&](std::size_t example) { return fold_of(example) != fold; });
       for (std::size_t at = fold; at < examples_.size(); at += kFolds)
         found[at] = typed(examples_[at].proposals, model, false);
     });
@@ -108,8 +106,7 @@ class Placer {
     return validation;
   }
 
-  std::vector<Candidate> predict(const OnProgress& progress) const {
-    const Models model = fitted([](std::size_t) { return true; });
+  std::vector<Candidate> predict(const PlacingModel& model, const OnProgress& progress) const {
     std::vector<std::vector<Candidate>> rows(places_.rows());
     parallel_ranges(rows.size(), 256, [&](std::size_t begin, std::size_t end) {
       progress(begin, rows.size());
@@ -208,32 +205,33 @@ class Placer {
       for (const Proposal& one : term.proposals) term.answers.push_back(answer_to(one));
     }
     const auto [leaves, linked_leaves] = counts[0];
-    untouched_ = std::max(0.0F, 1 - (beside[0] + 1) / (leaves - linked_leaves + 1) /
-                                        ((beside[1] + 1) / (linked_leaves + 1)));
+    start_.untouched = std::max(0.0F, 1 - (beside[0] + 1) / (leaves - linked_leaves + 1) /
+                                              ((beside[1] + 1) / (linked_leaves + 1)));
     const float linked_share = (counts[0][1] + counts[1][1]) / (counts[0][0] + counts[1][0] + 1);
     for (const std::size_t level : {0, 1})
-      is_mapped_[level] =
+      start_.is_mapped[level] =
           std::min(1.0F, 2 * (counts[level][1] + 1) / (linked_share * counts[level][0] + 1));
   }
 
   template <class Filter>
-  Models fitted(Filter takes) const {
+  PlacingModel fitted(Filter takes) const {
     std::vector<const PlacedTerm*> taken;
     for (std::size_t at = 0; at < examples_.size(); ++at) {
       if (takes(at)) taken.push_back(&examples_[at]);
     }
     return {PlaceModel(taken, true),
-            PlaceModel(std::span(taken).first(untouched_ > 0 ? taken.size() : 0), false)};
+            PlaceModel(std::span(taken).first(start_.untouched > 0 ? taken.size() : 0), false),
+            start_.untouched, start_.is_mapped};
   }
 
   /// A candidate for each proposal, with its likeliest relation. The score is the chance of any
   /// link.
-  std::vector<Candidate> typed(std::span<const Proposal> proposals, const Models& model,
+  std::vector<Candidate> typed(std::span<const Proposal> proposals, const PlacingModel& model,
                                bool is_new) const {
     std::vector<ByRelation> chances = model.near.predict(proposals);
     const std::vector<ByRelation> others = model.far.predict(proposals);
-    const float far =
-        untouched_ * (is_new ? 1 - beside_known({proposals.front().place, proposals.size()}) : 1);
+    const float far = model.untouched *
+                      (is_new ? 1 - beside_known({proposals.front().place, proposals.size()}) : 1);
     for (std::size_t i = 0; i < chances.size(); ++i) {
       for (std::size_t relation = 0; relation <= kNarrower; ++relation)
         chances[i][relation] = std::lerp(chances[i][relation], others[i][relation], far);
@@ -256,7 +254,7 @@ class Placer {
       float probability = chances[i][best];
       // If the known links skip the leaves, or the inner terms, those get only their sameAs.
       if (is_new && pairing_.reference == kNone && (best != 0 || proposals[i].same < 0.5F))
-        probability *= is_mapped_[level_of(place.term)];
+        probability *= model.is_mapped[level_of(place.term)];
       // A term is broader than its child's match, but that link does not count as its place.
       const bool is_over_its_child = pairing_.reference == pairing_.pool_of(place.place) &&
                                      best == kNarrower && proposals[i].patterns[1] != nullptr &&
@@ -277,10 +275,7 @@ class Placer {
   std::vector<std::vector<data::Link>> taught_;  ///< By slot.
   std::vector<Pair> rejected_;
   std::vector<PlacedTerm> examples_;
-  /// For leaves, and for other terms: 1 unless they have under half their share of the known links.
-  std::array<float, 2> is_mapped_{};
-  /// The share of the other terms that lie outside the parts which the curator has worked on.
-  float untouched_ = 0;
+  PlacingModel start_;  ///< All but the weights.
 };
 
 /// The best F1 is reached at a threshold of half its value (Lipton, Elkan and Naryanaswamy, 2014).
@@ -346,9 +341,14 @@ Placing::Placing(const PlacingTask& given, kernels::Backend backend, const OnPro
   std::ranges::sort(by_pair_);
 
   const Placer placer(given, taught, places_);
-  validation = placer.validate(progress);
-  threshold = threshold_for(validation);
-  candidates = placer.predict(progress);
+  if (given.saved != nullptr) {
+    model = *given.saved;
+  } else {
+    validation = placer.validate(progress);
+    model = placer.fit();
+    model.threshold = threshold_for(validation);
+  }
+  candidates = placer.predict(model, progress);
   if (pairing.reference != kNone) best_places = best_of_each_term(task_, pairing, candidates);
 }
 

@@ -17,6 +17,7 @@ struct PlacingTask {
   /// The sameAs candidates, sorted; and those that there would be if no link were known.
   std::span<const Candidate> same;
   std::span<const Candidate> same_if_unknown;
+  const PlacingModel* saved = nullptr;  ///< With one, nothing is learned or validated.
 };
 
 class Placing {
@@ -35,8 +36,7 @@ class Placing {
   std::vector<Candidate> best_places;
   /// By cross-validation over the terms with known links. It has no links if none is known.
   Validation validation;
-  /// The least confidence that is worth a link: half the F1 that the validation reached.
-  double threshold = 0.5;
+  PlacingModel model;
 
  private:
   const Place* find(Item a, Item b) const;

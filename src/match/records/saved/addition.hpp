@@ -5,8 +5,9 @@
 #include <memory>
 #include <vector>
 
+#include "match/decide/review.hpp"
 #include "match/records/explanation.hpp"
-#include "match/records/merges.hpp"
+#include "match/records/record_pairs.hpp"
 #include "match/records/saved/cluster_ids.hpp"
 #include "match/records/saved/drift.hpp"
 #include "match/records/saved/working_set.hpp"
@@ -19,8 +20,8 @@ struct Added {
   std::vector<std::uint32_t> listed;
   ClusterIds clusters;
   std::vector<float> confidence;
-  std::vector<RecordLink> links;  ///< Those that touch a listed record, the most probable first.
-  std::vector<ReviewPair> review;
+  std::vector<JoinedPair> links;  ///< Those that touch a listed record, the most probable first.
+  std::vector<PairToAsk> review;
   std::vector<Drift> drift;
   std::size_t candidates = 0;
 };
@@ -38,8 +39,8 @@ class Addition {
 
  private:
   void list_records();
-  void find_confidence(std::span<const Merge> merges);
-  void write_links(std::span<const Merge> merges, const Labels& groups);
+  void find_confidence(const RecordPairs& pairs, const Decision& decision);
+  void add_links_of_starting_groups(const Decision& decision);
 
   const Batch& batch_;
   WorkingSet set_;

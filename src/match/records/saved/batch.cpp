@@ -147,7 +147,7 @@ void Batch::unplace_contradicted() {
 }
 
 void Batch::regroup(std::map<std::uint32_t, Placement> placements,
-                    std::vector<ReviewPair> questions) {
+                    std::vector<PairToAsk> questions) {
   regrouped_ = std::move(placements);
   if (given_.empty()) questions_ = std::move(questions);
   std::erase_if(unplaced_, [&](std::uint32_t record) { return regrouped_.contains(record); });

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "match/records/linkage.hpp"
+#include "match/decide/review.hpp"
 #include "match/records/saved/saved_tables.hpp"
 
 namespace sameish::matching::records {
@@ -36,7 +36,7 @@ class Batch {
   void decide(std::span<const Pair> known, std::span<const Pair> rejected);
   /// Puts the records of some whole saved clusters into other groups. The questions are between
   /// records.
-  void regroup(std::map<std::uint32_t, Placement> placements, std::vector<ReviewPair> questions);
+  void regroup(std::map<std::uint32_t, Placement> placements, std::vector<PairToAsk> questions);
   void list_all() { lists_all_ = true; }
 
   const SavedTables& saved() const { return saved_; }
@@ -55,7 +55,7 @@ class Batch {
   bool is_fresh(std::uint32_t record) const { return std::ranges::binary_search(fresh_, record); }
   bool reuses_id(std::uint32_t record) const;
   const std::map<std::uint32_t, Placement>& regrouped() const { return regrouped_; }
-  const std::vector<ReviewPair>& questions() const { return questions_; }
+  const std::vector<PairToAsk>& questions() const { return questions_; }
   /// Of a record that is not unplaced: a number that just those have with which it stays.
   std::uint32_t group_of(std::uint32_t record) const;
   /// Those that a result is to list, the given ones first. Some may repeat.
@@ -101,7 +101,7 @@ class Batch {
   std::vector<std::uint32_t> fresh_;
   std::vector<std::uint32_t> removed_;
   std::map<std::uint32_t, Placement> regrouped_;
-  std::vector<ReviewPair> questions_;
+  std::vector<PairToAsk> questions_;
   bool lists_all_ = false;
   std::vector<Pair> known_;
   std::vector<Pair> rejected_;

@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "match/records/merges.hpp"
+#include "match/decide/average_linkage.hpp"
 #include "match/records/saved/index_search.hpp"
 
 namespace sameish::matching::records {
@@ -55,7 +55,7 @@ class Gatherer {
     }
     std::vector<std::uint32_t> records = ends_of_pairs(pairs_);
     std::ranges::copy(batch_.listed(), std::back_inserter(records));
-    for (const ReviewPair& pair : batch_.questions())
+    for (const PairToAsk& pair : batch_.questions())
       records.insert(records.end(), {pair.a, pair.b});
     std::ranges::transform(batch_.known(), std::back_inserter(records), first_of);
     set_.lay_out(with_whole_clusters(std::move(records)), needs_likeness_);

@@ -55,8 +55,7 @@ SparseMatrix search_terms(const WorkingSet& set, const SavedTables& saved, std::
   return weighed;
 }
 
-/// One thread's. It sums by hashing, since clearing an array over all records would take longer
-/// than a small batch does. The unplaced records stand behind the saved ones, by their places.
+/// One thread's. The unplaced records stand behind the saved ones, by their places.
 class IndexSearch::Searcher {
  public:
   Searcher(const IndexSearch& index, std::size_t search, std::size_t breadth = 1)
@@ -64,7 +63,7 @@ class IndexSearch::Searcher {
         unplaced_(index.unplaced_.records),
         stored_(batch_.saved().searches[search]),
         own_(index.own_[search]),
-        sums_(std::bit_ceil(2 * breadth * effort_of(search, 0).postings)) {}
+        sums_(batch_.saved().size() + unplaced_.size(), breadth * effort_of(search, 0).postings) {}
 
   void find(std::uint32_t asker, std::span<const SparseEntry> terms, std::uint32_t source,
             search::TermSearch effort, std::vector<Pair>& pairs) {
@@ -74,19 +73,30 @@ class IndexSearch::Searcher {
       const List list{stored_.find(key), own_.find(key), weight};
       if (list.size() > 0) lists_.push_back(list);
     }
-    std::ranges::stable_sort(lists_, {}, &List::size);
     Random random(asker);
-    std::size_t budget = effort.postings;
-    for (List& list : lists_) {
-      if (list.size() > budget) {
-        if (!met_.empty()) break;
-        keep_some(list.own, budget / 2, random);
-        keep_some(list.stored, budget - (list.own.second - list.own.first), random);
+    const auto length_of = [&](std::size_t at) { return lists_[at].size(); };
+    sums_.walk(lists_.size(), length_of, [&](std::size_t at, std::size_t most) {
+      List& list = lists_[at];
+      if (list.size() > most) {
+        keep_some(list.own, most / 2, random);
+        keep_some(list.stored, most - (list.own.second - list.own.first), random);
       }
-      budget -= list.size();
-      walk(list);
-    }
-    take_best(asker, effort.k, static_cast<std::uint32_t>(random.next()), pairs);
+      add(list);
+    });
+
+    const std::uint32_t saved = batch_.saved().size();
+    const auto record_of = [&](std::uint32_t item) {
+      return item < saved ? item : unplaced_[item - saved];
+    };
+    const auto unless_gone = [&](std::uint32_t item, float sum) {
+      const bool is_gone =
+          (item < saved && batch_.is_unplaced(item)) || batch_.is_removed(record_of(item));
+      return is_gone || record_of(item) == asker ? -1 : sum;
+    };
+    best_.clear();
+    sums_.take_best(effort, static_cast<std::uint32_t>(random.next()), unless_gone, best_);
+    for (const SparseEntry& one : best_)
+      pairs.push_back(unordered_pair(asker, record_of(one.column)));
   }
 
  private:
@@ -104,51 +114,29 @@ class IndexSearch::Searcher {
     range.second = range.first + most;
   }
 
-  void walk(const List& list) {
+  void add(const List& list) {
+    const auto amount = [&](std::uint8_t weight) {
+      return list.weight * static_cast<float>(weight);
+    };
     const auto words = stored_.words.range(list.stored.first, list.stored.second);
     const auto weights = stored_.weights.range(list.stored.first, list.stored.second);
-    const auto add = [&](std::uint32_t item, std::uint8_t weight) {
-      const std::size_t slot = slot_of_term(sums_, item);
-      if (sums_[slot].value == 0) met_.push_back(slot);
-      sums_[slot] = {item, sums_[slot].value + list.weight * static_cast<float>(weight)};
-    };
-    for (std::size_t at = 0; at < words.size(); ++at)
-      add(batch_.saved().checked(stored_.record_in(words[at])),
-          std::max<std::uint8_t>(weights[at], 1));
-    for (std::size_t at = list.own.first; at < list.own.second; ++at)
-      add(batch_.saved().size() + own_.record_in(own_.words[at]), own_.weights[at]);
-  }
-
-  void take_best(std::uint32_t asker, std::size_t k, std::uint32_t tie_breaker,
-                 std::vector<Pair>& pairs) {
-    ranked_.clear();
-    for (const std::size_t slot : met_) {
-      const auto [item, sum] = std::exchange(sums_[slot], {});
-      ranked_.push_back(make_pair_key(falling_key(sum), item ^ tie_breaker));
-    }
-    met_.clear();
-    const std::uint32_t saved = batch_.saved().size();
-    std::ranges::make_heap(ranked_, std::greater{});
-    for (std::size_t taken = 0; taken < k && !ranked_.empty(); ranked_.pop_back()) {
-      std::ranges::pop_heap(ranked_, std::greater{});
-      const std::uint32_t item = second_of(ranked_.back()) ^ tie_breaker;
-      const std::uint32_t record = item < saved ? item : unplaced_[item - saved];
-      if (record == asker || (item < saved && batch_.is_unplaced(item)) ||
-          batch_.is_removed(record))
-        continue;
-      pairs.push_back(unordered_pair(asker, record));
-      ++taken;
-    }
+    sums_.add(words.size(), [&](std::size_t at) {
+      return SparseEntry{batch_.saved().checked(stored_.record_in(words[at])), amount(weights[at])};
+    });
+    sums_.add(list.own.second - list.own.first, [&](std::size_t number) {
+      const std::size_t at = list.own.first + number;
+      return SparseEntry{batch_.saved().size() + own_.record_in(own_.words[at]),
+                         amount(own_.weights[at])};
+    });
   }
 
   const Batch& batch_;
   const std::vector<std::uint32_t>& unplaced_;
   const StoredPostings& stored_;
   const Postings& own_;
-  std::vector<SparseEntry> sums_;
-  std::vector<std::size_t> met_;
+  search::ItemSums sums_;
   std::vector<List> lists_;
-  std::vector<Pair> ranked_;
+  std::vector<SparseEntry> best_;
 };
 
 IndexSearch::IndexSearch(const Batch& batch, const WorkingSet& unplaced)
@@ -217,8 +205,7 @@ std::vector<std::uint32_t> IndexSearch::nearest(std::span<const std::uint32_t> s
   std::vector<Pair> pairs = by_key_;
   for (std::size_t search = 0; search < unplaced_.terms.size(); ++search) {
     Searcher searcher(*this, search, breadth);
-    search::TermSearch effort = effort_of(search, pooled ? 2 * k : k);
-    effort.postings *= breadth;
+    const search::TermSearch effort = effort_of(search, pooled ? 2 * k : k);
     for (const std::uint32_t source : sources.first(pooled ? 1 : sources.size()))
       searcher.find(asker, unplaced_.terms[search].row(0), pooled ? 0 : source, effort, pairs);
   }

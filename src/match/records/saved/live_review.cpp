@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "match/decide/review.hpp"
 #include "match/records/correction.hpp"
 #include "match/records/explanation.hpp"
-#include "match/records/review.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -79,7 +79,7 @@ void LiveReview::learn(std::span<const Answer> answers) {
 void LiveReview::follow(const Round& round) {
   round_ = round;
   first_odds_.clear();
-  for (const ReviewPair& pair : round_.questions)
+  for (const PairToAsk& pair : round_.questions)
     first_odds_.push_back(log_odds(make_pair_key(pair.a, pair.b)));
 }
 
@@ -114,7 +114,7 @@ std::optional<Pair> LiveReview::next(const std::set<Pair>& skipped) {
   for (const bool only_doubtful : {true, false}) {
     for (std::size_t step = 0; step < count; ++step) {
       const std::size_t at = (start + step) % count;
-      const ReviewPair& asked = round_.questions[at];
+      const PairToAsk& asked = round_.questions[at];
       const Pair records = make_pair_key(asked.a, asked.b);
       const Pair numbers = numbers_of(records);
       if (skipped.contains(records) ||

@@ -25,7 +25,7 @@ struct Answer {
 /// What a whole run would give after some answers.
 struct Round {
   std::size_t answers = 0;
-  std::vector<ReviewPair> questions;  ///< By record, as the next.
+  std::vector<PairToAsk> questions;  ///< By record, as the next.
   Labels clusters;
   QualityEstimate estimate;  ///< Its precision at the model's threshold has the checks in it.
 };

@@ -48,6 +48,14 @@ void members(Archive& archive, Model& model) {
   archive(model.schema.columns, model.schema.fields, model.mixtures, model.inside, model.across);
 }
 
+/// A model that is stored with no profiles of its fields, which would show the incidental ones.
+struct BareModel : Model {};
+
+template <class Archive>
+void members(Archive& archive, BareModel& model) {
+  archive(static_cast<Model&>(model), model.schema.incidental);
+}
+
 /// Its profile alone.
 template <class Archive>
 void members(Archive& archive, FieldValues& field) {

@@ -75,7 +75,7 @@ void teach_saved(SavedTables& saved, Batch& batch, std::uint64_t seed, const OnP
     if (has_cause[parts[place]] && has_effect[parts[place]] && !batch.is_fresh(records[place]))
       placements[records[place]] = {after.clusters[place], after.confidence[place]};
   }
-  for (ReviewPair& pair : after.review)
+  for (PairToAsk& pair : after.review)
     std::tie(pair.a, pair.b) = std::pair(records[pair.a], records[pair.b]);
   batch.regroup(std::move(placements), std::move(after.review));
 }

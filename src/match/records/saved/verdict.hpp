@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "match/records/linkage.hpp"
+#include "match/records/breakdown.hpp"
 #include "match/records/saved/saved_tables.hpp"
 #include "sameish/explanation.hpp"
 

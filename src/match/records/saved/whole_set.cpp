@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "match/records/merges.hpp"
-
 namespace sameish::matching::records {
 
 bool WholeSet::can_hold(const Batch& batch) {
@@ -66,7 +64,7 @@ Linkage WholeSet::link(const Model& model, const Constraints& constraints, std::
                {.threshold = head_.threshold,
                 .only = {},
                 .seed = seed,
-                .links_per_record = head_.links_per_record},
+                .links_per_item = head_.links_per_record},
                progress);
 }
 

@@ -1,14 +1,10 @@
-// What the record model finds. Records are named by their places in `Records`, and a < b.
+// What the record model says of a pair, and of a field. Records are named by their places in
+// `Records`, and a < b.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
-
-#include "core/labels.hpp"
-#include "match/decide/estimate.hpp"
-#include "sameish/match.hpp"
 
 namespace sameish::matching::records {
 
@@ -18,35 +14,6 @@ struct ScoredPair {
   /// The log-odds of a match in bits, before the pair competes with others.
   float match_weight = 0;
   float probability = 0;
-};
-
-struct RecordLink {
-  std::uint32_t a = 0;
-  std::uint32_t b = 0;
-  float probability = 0;
-  /// Whether the pair would not be a link alone, and follows from the rest of its cluster.
-  bool implied = false;
-};
-
-struct ReviewPair {
-  std::uint32_t a = 0;
-  std::uint32_t b = 0;
-  float probability = 0;
-  bool linked = false;
-  bool random = false;  ///< Drawn from the links by chance, to check the estimate.
-};
-
-struct Linkage {
-  /// Every pair of a cluster that the known links do not already join, the most probable first.
-  std::vector<RecordLink> links;
-  Labels clusters;                ///< Of each record, from 0 in order of first appearance.
-  std::vector<float> confidence;  ///< Of each record: that it belongs where it is, or alone.
-  /// Of each cluster: the mean probability of its pairs, each judged alone. 1 for a single record.
-  std::vector<float> coherence;
-  std::vector<RankedCandidate> top;  ///< By record, the best first.
-  std::vector<ReviewPair> review;    ///< Those whose answers would teach most come first.
-  std::size_t candidates = 0;        ///< How many pairs were weighed.
-  QualityEstimate estimate;
 };
 
 /// How a pair compares in one field, and what that adds to its match weight.
