@@ -20,7 +20,6 @@ TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
 ROWS = "urn:row:"
 SHELVES = 20
-FILES_OF_ONE, FILES_OF_EACH = 30, 4
 
 
 @dataclass
@@ -119,9 +118,9 @@ def as_graphs(shape: Shape, with_links: bool, data: RecordSet, runner: Runner) -
     return {"F1": f1_figure(data.score(found, known), result.expected["precision"])}
 
 
-def in_many_files(data: RecordSet, runner: Runner) -> Figures:
-    """The rows of each table, dealt out."""
-    count = FILES_OF_ONE if len(data.tables) == 1 else FILES_OF_EACH
+def dealt_out(of_one: int, of_each: int, data: RecordSet, runner: Runner) -> Figures:
+    """The rows of a lone table in `of_one` files, or those of each of several in `of_each`."""
+    count = of_one if len(data.tables) == 1 else of_each
     parts = [table[at::count] for table in data.tables for at in range(count)]
     files = [write_rows(runner.scratch / f"{at}.csv", rows) for at, rows in enumerate(parts)]
     result = runner.run("match", *files)
@@ -139,7 +138,8 @@ SHAPES: dict[str, Shape] = {
 VARIANTS: dict[str, Variant] = {
     **{name: partial(as_graphs, shape, False) for name, shape in SHAPES.items()},
     "known": partial(as_graphs, shared_nodes, True),
-    "many-files": in_many_files,
+    "two-files": partial(dealt_out, 2, 2),
+    "many-files": partial(dealt_out, 30, 4),
 }
 
 

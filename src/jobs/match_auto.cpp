@@ -14,7 +14,7 @@ namespace sameish::jobs {
 namespace {
 
 void warn_of(const matching::Diagnostics& how, const matching::Prediction& prediction,
-             double threshold, Run& run) {
+             const matching::Task& task, double threshold, Run& run) {
   for (const Relation relation : how.too_rare)
     run.warn(fmt::format(
         "there are too few known {} links to learn that relation from; give ten or more",
@@ -28,7 +28,8 @@ void warn_of(const matching::Diagnostics& how, const matching::Prediction& predi
   if (prediction.unmatched > 0)
     run.warn(fmt::format("{} targets have no link: nothing ties them to a node that is still free",
                          prediction.unmatched));
-  if (prediction.estimate.held_out_links == 0) return;
+  // A model's own links check nothing.
+  if (prediction.estimate.held_out_links == 0 || !task.found.empty()) return;
   const matching::ExpectedScore& own = prediction.estimate.at(threshold);
   if (own.precision.value * own.recall.value < 0.1) {
     run.warn(
@@ -63,7 +64,7 @@ CohortResult match_one_cohort(const MatchOptions& options, const matching::Task&
        !options.threshold, wants_reasons, has_page || is_wanted(options, "review")},
       run.backend(), Random(run.options().seed), run, saved);
   result.threshold = prediction.threshold.value_or(result.threshold);
-  warn_of(how, prediction, result.threshold, run);
+  warn_of(how, prediction, task, result.threshold, run);
   if (records && task.tables.size() == task.sources) warn_of_incidental_fields(*records, run);
 
   if (!how.matches_by_round.empty())

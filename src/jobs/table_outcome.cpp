@@ -57,7 +57,7 @@ class AdditionDescriber {
   }
 
   std::uint32_t source_of(std::size_t node) const {
-    return addition_.set().prepared().values.sources[places_[node]];
+    return batch_.source_of(addition_.set().records()[places_[node]]);
   }
 
   /// As `match` has the rows of tables: by their names, with their values in columns.

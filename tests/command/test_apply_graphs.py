@@ -94,3 +94,56 @@ def test_such_a_table_refuses_changed_rows_and_other_columns(root, mixed, tmp_pa
     done = subprocess.run([root / "build/sameish", *words], capture_output=True, text=True)
     assert done.returncode == 2
     assert said in done.stderr
+
+
+def described(path, side, rows):
+    """Nodes that have literals alone, which the record model matches."""
+    lines = (
+        f'<urn:{side}#{row["id"]}> <urn:has#{column}> "{cell}" .\n'
+        for row in rows
+        for column, cell in row.items()
+        if cell and column != "id"
+    )
+    path.write_text("".join(lines))
+    return path
+
+
+def test_a_model_that_saw_no_match_learns_when_they_come(command, apply, tmp_path):
+    rows = [{"id": f"p{n}", "name": name(n), "street": name(-n - 1)} for n in range(600)]
+    sources = (
+        described(tmp_path / "a.nt", "a", rows[:300]),
+        described(tmp_path / "b.nt", "b", rows[300:]),
+    )
+    command("match", *sources, "--save-model", tmp_path / "m", "-o", tmp_path / "fit")
+    assert not pairs_in(tmp_path / "fit")
+    slipped = [row | {"name": row["name"][:-1]} for row in rows[:200]]
+    apply(tmp_path / "m", described(tmp_path / "new.nt", "b", slipped), "--as", "b.nt")
+    assert pairs_in(tmp_path / "out") == {frozenset([row["id"]]) for row in slipped}
+
+
+def test_the_ranker_is_trained_again_when_the_nodes_have_doubled(command, apply, tmp_path):
+    sources = [turtle(tmp_path / f"{side}.ttl", side, range(140)) for side in "ab"]
+    command("match", *sources, "--save-model", tmp_path / "m", "-o", tmp_path / "fit")
+    apply(tmp_path / "m", turtle(tmp_path / "new.ttl", "b", range(140, 500)))
+    first, grown = ((tmp_path / file).read_bytes() for file in ("m", "grown.model"))
+    assert b"text: similarity" in grown
+    assert first[first.index(b"text: similarity") :][:4000] not in grown
+
+
+def test_a_saved_table_is_read_again_as_it_was_at_first(command, apply, tmp_path):
+    """Its cells alone are saved, and their decimal commas must still be such."""
+    lines = ["id;name;height", *(f"s{n};{name(n)};1,{50 + n % 40}" for n in range(120))]
+    (tmp_path / "staff.csv").write_text("\n".join(lines))
+    people = [{"id": f"p{n}", "name": name(n), "height": f"1.{50 + n % 40}"} for n in range(120)]
+    sources = tmp_path / "staff.csv", described(tmp_path / "a.nt", "a", people[:100])
+    command("match", *sources, "--save-model", tmp_path / "m", "-o", tmp_path / "fit")
+    apply(tmp_path / "m", described(tmp_path / "new.nt", "a", people[100:]))
+    assert pairs_in(tmp_path / "out") == {frozenset([f"s{n}", f"p{n}"]) for n in range(100, 120)}
+    links = rows_in(tmp_path / "out/mappings.sssom.tsv")
+    assert all("same name and height" in link.values() for link in links)
+
+
+def test_the_links_that_a_model_found_are_no_check_of_it(mixed, apply, tmp_path):
+    apply(mixed, staff(tmp_path / "today.csv", range(120, 160)))
+    assert len(apply(None, turtle(tmp_path / "new.ttl", "a", range(130, 160)))) >= 30
+    assert "held out" not in apply.warnings

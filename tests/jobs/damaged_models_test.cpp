@@ -1,5 +1,6 @@
 // Models that were changed and then given valid checksums, so that every later check is reached.
 // For more of them: sameish_tests --gtest_filter='*DamagedModel*' --gtest_random_seed=N
+#include <fmt/core.h>
 #include <xxhash.h>
 
 #include <cstring>
@@ -7,6 +8,7 @@
 #include "io/models/model_layout.hpp"
 #include "sameish/apply.hpp"
 #include "sameish/error.hpp"
+#include "sameish/match.hpp"
 #include "support/support.hpp"
 
 namespace sameish::jobs {
@@ -27,9 +29,12 @@ std::string with_one_change(std::string bytes, Random& random) {
   return bytes;
 }
 
-void expect_results_or_refusals(const std::string& kind, const ApplyData& data) {
-  const std::filesystem::path folder = repository_file("tests/fixtures/models/format-1");
-  const std::string whole(SavedModel::load(folder / (kind + ".model")).bytes());
+SavedModel released(const std::string& kind) {
+  return SavedModel::load(repository_file("tests/fixtures/models/format-1") / (kind + ".model"));
+}
+
+void expect_results_or_refusals(const SavedModel& sound, const ApplyData& data) {
+  const std::string whole(sound.bytes());
   Random random(static_cast<std::uint64_t>(GTEST_FLAG_GET(random_seed)));
   std::size_t refused = 0;
   constexpr std::size_t kMutants = 300;
@@ -49,7 +54,34 @@ void expect_results_or_refusals(const std::string& kind, const ApplyData& data) 
 Input new_nodes(const std::string& file) { return repository_file("tests/fixtures/models") / file; }
 
 TEST(DamagedModel, OfTables) {
-  expect_results_or_refusals("tables", {.inputs = {new_nodes("rows.csv")}});
+  expect_results_or_refusals(released("tables"), {.inputs = {new_nodes("rows.csv")}});
+}
+
+TEST(DamagedModel, OfSlices) {
+  MatchOptions options;
+  options.duplicates = Duplicates::yes;
+  options.keep_model = true;
+  const std::vector<std::string> header{"id", "title"};
+  const Table first{"first", header, {{"a", "Salt roads"}, {"b", "Salt road"}, {"c", "Low tide"}}};
+  const Table second{"second", header, {{"d", "Low tides"}, {"e", "A dry year"}}};
+  const Table added{"first", header, {{"f", "Dry year"}}};
+  expect_results_or_refusals(match_data({.sources = {first, second}}, options).model,
+                             {.inputs = {added}});
+}
+
+TEST(DamagedModel, OfGraphsWithTheirRecordModel) {
+  const Scratch scratch;
+  const auto shelf = [&](const std::string& name, const std::string& side,
+                         const std::string& title) {
+    return Input(scratch.write(name, fmt::format("<urn:{0}:{1}> <urn:title> \"{2}\" .\n"
+                                                 "<urn:{0}:last> <urn:title> \"Low tide\" .\n",
+                                                 side, name, title)));
+  };
+  MatchOptions options;
+  options.keep_model = true;
+  const MatchResult fitted = match_data(
+      {.sources = {shelf("a.nt", "a", "Salt roads"), shelf("b.nt", "b", "Salt road")}}, options);
+  expect_results_or_refusals(fitted.model, {.inputs = {shelf("new.nt", "b", "Salt roads")}});
 }
 
 TEST(DamagedModel, ThatIsAsked) {
@@ -79,12 +111,12 @@ TEST(DamagedModel, ThatIsAsked) {
 }
 
 TEST(DamagedModel, OfOntologies) {
-  expect_results_or_refusals("ontologies", {.inputs = {new_nodes("terms.ttl")}});
+  expect_results_or_refusals(released("ontologies"), {.inputs = {new_nodes("terms.ttl")}});
 }
 
 TEST(DamagedModel, OfLayers) {
   expect_results_or_refusals(
-      "layers", {.inputs = {new_nodes("edges.csv")}, .views = {new_nodes("view.csv")}});
+      released("layers"), {.inputs = {new_nodes("edges.csv")}, .views = {new_nodes("view.csv")}});
 }
 
 }  // namespace

@@ -103,7 +103,7 @@ void compare_records(const Values& values, const SparseRows<InnerCode>& codes, s
     const auto of_a = take_field(rest_of_a, number);
     const auto of_b = take_field(rest_of_b, number);
     const FieldValues& field = values.fields[number];
-    if (!field.compared || (field.is_id && !across)) continue;
+    if (!field.compared || (field.is_id && values.slices[a] == values.slices[b])) continue;
     if (of_a.empty() || of_b.empty()) {
       if (field.kind != FieldKind::text) continue;
       const bool found =

@@ -10,12 +10,13 @@
 namespace sameish::matching::records {
 
 std::vector<std::uint32_t> content_order(const Records& records,
+                                         std::span<const std::uint32_t> sources,
                                          std::span<const ColumnFormat> columns) {
   std::vector<std::uint64_t> seeds;
   seeds.reserve(columns.size());
   for (const ColumnFormat& format : columns)
     seeds.push_back(XXH3_64bits(format.column.name.data(), format.column.name.size()));
-  std::vector<std::uint64_t> hashes(records.sources.size());
+  std::vector<std::uint64_t> hashes(sources.size());
   parallel_ranges(hashes.size(), 4096, [&](std::size_t begin, std::size_t end) {
     for (std::size_t record = begin; record < end; ++record) {
       for (const auto& [column, text] : records.cells.row(record)) {
@@ -26,10 +27,10 @@ std::vector<std::uint32_t> content_order(const Records& records,
     }
   });
   // The upper halves of the hashes are sorted at speed, and the lower ones settle the few ties.
-  SparseRows<Pair> keys = group_by_row<Pair>(
-      records.sources.empty() ? 0 : std::ranges::max(records.sources) + 1, [&](auto add) {
+  SparseRows<Pair> keys =
+      group_by_row<Pair>(sources.empty() ? 0 : std::ranges::max(sources) + 1, [&](auto add) {
         for (std::uint32_t record = 0; record < hashes.size(); ++record)
-          add(records.sources[record], make_pair_key(first_of(hashes[record]), record));
+          add(sources[record], make_pair_key(first_of(hashes[record]), record));
       });
   for (std::size_t source = 0; source < keys.rows(); ++source) {
     const std::span<Pair> own = keys.row(source);

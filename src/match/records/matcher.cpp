@@ -144,7 +144,8 @@ std::vector<double> Scorer::duplicate_shares() const {
                                       [&](std::uint32_t group) { return sizes[group] > 1; });
     shares.push_back(static_cast<double>(copies) / std::max(1U, source.size()));
   }
-  return shares;
+  const Labels& populations = pairs_->prepared().schema.populations;
+  return populations.empty() ? shares : select(shares, populations);
 }
 
 }  // namespace sameish::matching::records

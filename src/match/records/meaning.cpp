@@ -61,6 +61,17 @@ class Heading {
   std::string tight_;
 };
 
+/// The items of a list are names or tags, of at most half a line. A title has a bar before the name
+/// of its site, and a semicolon ends an HTML entity.
+bool is_shaped_as_list(std::string_view value) {
+  constexpr std::size_t kLongestItem = 40;
+  const auto items = split(value, value.find('|') == value.npos ? ';' : '|');
+  return value.find('&') == value.npos && items.size() > 1 &&
+         2 * std::ranges::count_if(items, [](std::string_view item) {
+           return text::letter_count(item) <= kLongestItem;
+         }) > std::ssize(items);
+}
+
 class Guess {
  public:
   Guess(std::string_view heading, std::span<const std::string_view> values)
@@ -80,10 +91,7 @@ class Guess {
     if (share([](auto value) { return value.find_first_of(text::kDigits) != value.npos; }) > 0.5) {
       if (const Meaning found = of_numbers(kind); found != Meaning::unknown) return found;
     }
-    if (most([](auto value) {
-          return value.find('&') == value.npos && value.find_first_of(";|") != value.npos;
-        }))
-      return Meaning::list;
+    if (most(is_shaped_as_list)) return Meaning::list;
     return kind == FieldKind::text ? of_text() : Meaning::unknown;
   }
 

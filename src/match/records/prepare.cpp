@@ -78,10 +78,14 @@ Prepared prepare(Records records, Schema schema, const Guidance& guidance, const
   prepared.duplicates = guidance.duplicates;
   prepared.reference = guidance.reference;
   const std::vector<std::uint32_t>& sources = prepared.values.sources;
+  std::vector<std::uint32_t> whole_sizes(
+      prepared.schema.populations_among(effort.whole_sizes.size()));
+  for (std::uint32_t source = 0; source < effort.whole_sizes.size(); ++source)
+    whole_sizes[prepared.schema.population_of(source)] += effort.whole_sizes[source];
+  if (effort.whole_sizes.empty()) whole_sizes.clear();
   lay_out_blocks(
-      prepared,
-      std::max<std::size_t>(sources.empty() ? 0 : sources.back() + 1, effort.whole_sizes.size()),
-      effort.whole_sizes);
+      prepared, std::max<std::size_t>(sources.empty() ? 0 : sources.back() + 1, whole_sizes.size()),
+      whole_sizes);
   if (std::ranges::none_of(prepared.values.fields, &FieldValues::identifying)) return prepared;
   for (FieldValues& field : prepared.values.fields) {
     if (field.compared && field.values.size() <= LevelMemo::kMostValues &&

@@ -34,6 +34,43 @@ Samples sample_columns(const Records& records, std::span<const std::uint32_t> or
   return samples;
 }
 
+/// For each heading, what the user says of it, or else the meaning that most of its columns show.
+/// A tie goes to a known meaning, and then to the first column.
+std::map<std::string, Reading> readings_by_name(const Samples& samples,
+                                                std::span<const ColumnFormat> columns) {
+  std::map<std::pair<std::string, Meaning>, std::size_t> votes;
+  const auto votes_for = [&](const ColumnFormat& format) -> std::size_t& {
+    return votes[{text::code_of(format.column.name), format.meaning}];
+  };
+  const auto has_vote = [&](std::size_t column) {
+    return !samples[column].empty() && !columns[column].column.is_id &&
+           columns[column].kind != FieldKind::row_number;
+  };
+  for (std::size_t column = 0; column < columns.size(); ++column)
+    votes_for(columns[column]) += has_vote(column) ? 1 : 0;
+
+  const auto say_of = [&](std::size_t column) {
+    const ColumnFormat& format = columns[column];
+    if (!format.column.compare_as.empty()) return std::pair(columns.size() + 1, true);
+    return std::pair(has_vote(column) ? votes_for(format) : 0, format.meaning != Meaning::unknown);
+  };
+  std::map<std::string, std::size_t> leaders;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    std::size_t& leader =
+        leaders.try_emplace(text::code_of(columns[column].column.name), column).first->second;
+    if (say_of(column) > say_of(leader)) leader = column;
+  }
+
+  std::map<std::string, Reading> readings;
+  for (const ColumnFormat& format : columns) {
+    const std::string name = text::code_of(format.column.name);
+    const ColumnFormat& leader = columns[leaders.at(name)];
+    if (!format.column.compare_as.empty() || format.meaning != Meaning::unknown)
+      readings.try_emplace(name, leader.kind, leader.meaning);
+  }
+  return readings;
+}
+
 /// One column can show what another means: its namesake in another source, or a given name and a
 /// surname that the other's source lacks.
 void share_meanings(const Samples& samples, std::vector<ColumnFormat>& columns) {
@@ -43,14 +80,7 @@ void share_meanings(const Samples& samples, std::vector<ColumnFormat>& columns) 
     });
   };
   const bool has_people = source_has(kNone, Meaning::surname) || source_has(kNone, Meaning::person);
-  std::map<std::string, Reading> by_name;
-  // What the user says comes first.
-  for (const bool is_told : {true, false}) {
-    for (const ColumnFormat& format : columns) {
-      if (is_told ? !format.column.compare_as.empty() : format.meaning != Meaning::unknown)
-        by_name.try_emplace(text::code_of(format.column.name), format.kind, format.meaning);
-    }
-  }
+  const std::map<std::string, Reading> by_name = readings_by_name(samples, columns);
   for (std::size_t column = 0; column < columns.size(); ++column) {
     ColumnFormat& format = columns[column];
     if (format.kind == FieldKind::row_number || format.column.is_id ||
@@ -126,7 +156,7 @@ Schema infer_schema(const Records& records) {
     columns.push_back({.column = records.columns[column],
                        .kind = counts ? FieldKind::row_number : FieldKind::text});
   }
-  const std::vector<std::uint32_t> order = content_order(records, columns);
+  const std::vector<std::uint32_t> order = content_order(records, records.sources, columns);
   Samples samples = sample_columns(records, order);
   parallel_for(samples.size(), [&](std::size_t column) {
     samples[column] = telling_values(samples[column]);

@@ -1,6 +1,7 @@
 // How the columns are read, and which of them are compared with each other.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -46,6 +47,14 @@ struct Schema {
   /// The fields that incidental_fields.hpp finds. They are settled once the first values are read,
   /// and then hold for all the records that a model meets.
   std::optional<std::vector<std::uint32_t>> incidental{};
+  Labels populations{};  ///< By source, as populations.hpp finds them.
+
+  std::uint32_t population_of(std::uint32_t source) const {
+    return populations.empty() ? source : populations[source];
+  }
+  std::size_t populations_among(std::size_t sources) const {
+    return populations.empty() ? sources : std::ranges::max(populations) + 1;
+  }
 };
 
 Schema infer_schema(const Records& records);

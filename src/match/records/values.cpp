@@ -52,17 +52,24 @@ Labels originals_of(const Values& values) {
 
 Values read_values(const Records& records, const Schema& schema) {
   Values values;
-  values.places = content_order(records, schema.columns);
+  const Labels populations =
+      schema.populations.empty() ? records.sources : select(schema.populations, records.sources);
+  values.places = content_order(records, populations, schema.columns);
   values.numbers.resize(values.size());
   for (std::uint32_t record = 0; record < values.size(); ++record)
     values.numbers[values.places[record]] = record;
-  values.sources = select(records.sources, values.places);
+  values.sources = select(populations, values.places);
+  values.slices = select(records.sources, values.places);
   for (const Field& field : schema.fields) {
     FieldValues& added = values.fields.emplace_back();
     added.kind = field.kind;
     added.meaning = field.meaning;
-    added.is_id = std::ranges::any_of(
-        field.columns, [&](std::uint32_t column) { return schema.columns[column].column.is_id; });
+    // Names that serve several sources as ids tell two rows of one source apart as well.
+    const bool are_shared_names = field.kind == FieldKind::text && field.columns.size() > 1;
+    added.is_id =
+        !are_shared_names && std::ranges::any_of(field.columns, [&](std::uint32_t column) {
+          return schema.columns[column].column.is_id;
+        });
   }
   ValueReader(schema).read(records.cells, values.places, values.fields, values.entries);
   values.originals = originals_of(values);

@@ -68,7 +68,8 @@ constexpr std::uint64_t word_bit(std::uint32_t word) { return std::uint64_t{1} <
 struct Values {
   std::vector<std::uint32_t> places;   ///< Of each record, in the input.
   std::vector<std::uint32_t> numbers;  ///< The inverse of `places`.
-  std::vector<std::uint32_t> sources;
+  std::vector<std::uint32_t> sources;  ///< Slices of one population are one source here.
+  std::vector<std::uint32_t> slices;   ///< The sources as they were given.
   std::vector<FieldValues> fields;
   SparseRows<Entry> entries;               ///< Of each record, sorted.
   SparseRows<std::uint32_t> record_words;  ///< The hashes of all its words, sorted.

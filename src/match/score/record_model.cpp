@@ -4,7 +4,8 @@
 
 #include "match/decide/describe.hpp"
 #include "match/entities/record_input.hpp"
-#include "match/records/prepared.hpp"
+#include "match/records/populations.hpp"
+#include "match/records/saved/soundness.hpp"
 
 namespace sameish::matching {
 namespace {
@@ -19,6 +20,12 @@ records::Dataset dataset_of(RecordInput input, records::Effort effort, Monitor& 
     }
     records::Schema schema =
         given != nullptr ? given->schema : records::infer_schema(input.records);
+    if (given == nullptr) {
+      schema.populations = records::find_populations(
+          input.records, schema, input.guidance,
+          std::max<std::size_t>(std::ranges::max(input.records.sources) + 1,
+                                effort.whole_sizes.size()));
+    }
     return records::Dataset(std::move(input.records), std::move(schema), input.guidance, effort,
                             monitor.progress("evidence"));
   });
@@ -40,9 +47,9 @@ RecordModel::RecordModel(RecordInput input, const records::Effort& effort,
 
 const records::Model* if_it_fits(const std::optional<records::BareModel>& saved,
                                  const records::Records& records) {
-  if (!saved ||
-      saved->mixtures.size() != records::block_count(std::ranges::max(records.sources) + 1))
-    return nullptr;
+  if (!saved) return nullptr;
+  const std::size_t sources = std::ranges::max(records.sources) + 1;
+  if (!has_sources(*saved, sources)) return nullptr;
   return has_columns_of(saved->schema, records) ? &*saved : nullptr;
 }
 

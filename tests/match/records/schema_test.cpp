@@ -44,6 +44,26 @@ TEST(RecordSchema, PairsColumnsByTheValuesOfAlikeRecords) {
     EXPECT_THAT(schema.fields[column].columns, ElementsAre(column, 11 - column));
 }
 
+TEST(RecordSchema, TakesTheMeaningThatMostNamesakesShow) {
+  const MadeTable lists{{"x"}, {{0, {"oak; ash"}}, {1, {"elm; yew"}}, {2, {"fir; box"}}}};
+  const MadeTable plain{{"x"}, {{3, {"oak table"}}, {4, {"elm stool"}}, {5, {"fir shelf"}}}};
+  const MadeTable empty{{"x", "y"}, {{6, {"", "pine"}}}};
+  const auto meaning_in = [](const std::vector<MadeTable>& tables) {
+    return infer_schema(records_of(tables)).fields[0].meaning;
+  };
+  EXPECT_EQ(meaning_in({plain, lists}), Meaning::list);
+  EXPECT_EQ(meaning_in({lists, plain, plain}), Meaning::unknown);
+  EXPECT_EQ(meaning_in({empty, empty, lists}), Meaning::list);
+}
+
+TEST(RecordSchema, ATitleWithTheNameOfItsSiteIsNoList) {
+  const std::vector<MadeTable> titles{
+      {{"x"},
+       {{0, {"Folding oak table for six, with two drawers and brass hinges | Woodyard"}},
+        {1, {"Three-legged elm stool, oiled by hand, in two heights | Woodyard"}}}}};
+  EXPECT_EQ(infer_schema(records_of(titles)).fields[0].meaning, Meaning::unknown);
+}
+
 /// The level of the first two rows in the first column.
 int level_of_rows(const std::vector<std::vector<std::string>>& rows) {
   std::vector<MadeTable> tables{{{"x", "y"}, {}}};

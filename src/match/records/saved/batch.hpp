@@ -72,6 +72,9 @@ class Batch {
   bool keeps(Pair decision) const;
 
   std::uint32_t source_of(std::uint32_t record) const;
+  std::uint32_t population_of(std::uint32_t record) const {
+    return saved_.head.model.schema.population_of(source_of(record));
+  }
   std::string_view row_of(std::uint32_t record) const;
   /// Appends a row of those of the record's cells that are evidence.
   void add_cells(std::uint32_t record, SparseRows<Cell>& cells) const;

@@ -74,7 +74,7 @@ std::vector<ColumnStatistics> fitted_statistics(const Prepared& prepared, const 
     ColumnStatistics& statistics = all.emplace_back();
     const FieldValues& field = values.fields[format.field];
     if (!field.compared) continue;
-    Stretch rows = prepared.sources[format.column.source];
+    Stretch rows = prepared.sources[prepared.schema.population_of(format.column.source)];
     rows.end = std::min(rows.end, rows.begin + kRowsForStatistics);
     std::vector<double> amounts;
     for (std::uint32_t record = rows.begin; record < rows.end; ++record) {
@@ -99,14 +99,19 @@ std::vector<ColumnStatistics> fitted_statistics(const Prepared& prepared, const 
 std::vector<Drift> find_drift(const WorkingSet& set, const SavedTables& saved) {
   const Values& values = set.prepared().values;
   const Model& model = saved.head.model;
+  std::vector<bool> has_rows(saved.head.sources.size());
+  for (const std::uint32_t record : set.records()) has_rows[set.batch().source_of(record)] = true;
+
   std::vector<Drift> drifts;
   for (std::uint32_t column = 0; column < model.schema.columns.size(); ++column) {
     const ColumnFormat& format = model.schema.columns[column];
     const FieldValues& field = values.fields[format.field];
-    const auto own = std::ranges::equal_range(values.sources, format.column.source);
+    const auto own =
+        std::ranges::equal_range(values.sources, model.schema.population_of(format.column.source));
     const Stretch rows{static_cast<std::uint32_t>(own.begin() - values.sources.begin()),
                        static_cast<std::uint32_t>(own.end() - values.sources.begin())};
-    if (!field.compared || field.is_id || format.is_part || rows.size() < kFewestDriftCells)
+    if (!field.compared || field.is_id || format.is_part || !has_rows[format.column.source] ||
+        rows.size() < kFewestDriftCells)
       continue;
     const auto value_is_unseen = [&](std::uint32_t value) {
       const std::uint32_t hash = text::hash_of(field.values[value].tight());

@@ -54,13 +54,14 @@ Finder::Finder(const SavedTables& saved) : saved_(saved) {
 
   // What a match looks like was learned across sources, where there are several.
   Prepared layout;
-  layout.values.sources = indices_below(count);
-  layout.pooled = is_pooled(count);
+  const Schema& schema = head.model.schema;
+  layout.values.sources = indices_below(head.populations());
+  layout.pooled = is_pooled(head.populations());
   for (std::uint32_t source = 0; source < count; ++source) {
-    askers_.push_back(std::ranges::max(layout.values.sources, {}, [&](std::uint32_t other) {
-      const auto [a, b] = std::minmax(source, other);
+    askers_.push_back(std::ranges::max(indices_below(count), {}, [&](std::uint32_t other) {
+      const auto [a, b] = std::minmax({schema.population_of(source), schema.population_of(other)});
       const Mixture& mixture = head.model.mixtures[layout.block_of(a, b)];
-      return std::tuple(!mixture.discounts.empty(), other != source, mixture.matches.size);
+      return std::tuple(!mixture.discounts.empty(), a != b, mixture.matches.size);
     }));
   }
 }
@@ -82,8 +83,12 @@ std::vector<FoundRecord> Finder::find(std::span<const Cell> cells,
   std::vector<std::uint32_t> records = batch.given();
   std::vector<Pair> pairs;
   const std::size_t breadth = breadth_for(prepared.values, saved_.head.plan);
+  Labels populations;
+  for (const std::uint32_t source : sources)
+    populations.push_back(prepared.schema.population_of(source));
+  sort_records(populations);
   for (const std::uint32_t record :
-       IndexSearch(batch, set).nearest(sources, std::max(top, kFewestNeighbours), breadth)) {
+       IndexSearch(batch, set).nearest(populations, std::max(top, kFewestNeighbours), breadth)) {
     const std::uint32_t source = saved_.record(record).source;
     if (std::ranges::count(sources, source) == 0 || !wanted(record)) continue;
     const auto copy = std::ranges::find(askers, askers_[source]) - askers.begin();

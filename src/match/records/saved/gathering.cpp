@@ -124,7 +124,7 @@ class Gatherer {
       records.insert(records.end(), members.begin(), members.end());
       if (!has_rivals_) continue;
       pair_mates(members, [&](std::uint32_t a, std::uint32_t b) {
-        if (a != b && batch_.source_of(a) != batch_.source_of(b))
+        if (a != b && batch_.population_of(a) != batch_.population_of(b))
           pairs_.push_back(unordered_pair(a, b));
       });
     }

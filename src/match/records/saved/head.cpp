@@ -51,22 +51,26 @@ bool is_sound(const SavedSource& source, std::size_t columns) {
 
 void write_head(data::SectionWriter& writer, const SavedHead& head) {
   data::add_packed(writer, "head", head);
+  const Labels& populations = head.model.schema.populations;
+  if (!populations.empty()) data::add_packed(writer, "populations", populations);
 }
 
 SavedHead read_head(const data::Sections& sections) {
   auto head = data::unpacked<SavedHead>(sections, "head");
+  if (sections.find("populations"))
+    head.model.schema.populations = data::unpacked<Labels>(sections, "populations");
   const Model& model = head.model;
   const std::size_t fields = head.fields.size();
   const auto require = [&](bool holds) {
     sections.require(holds, "its parts do not fit together");
   };
   require(!head.sources.empty() && head.fitted_records > 0 && is_between(head.threshold, 0, 1));
-  require(head.reference.value_or(0) < head.sources.size());
+  require(!head.reference ||
+          (*head.reference < head.sources.size() && model.schema.populations.empty()));
   require(is_sound(model) && fits_its_schema(head) && is_sound(head.record_grams));
   for (const SavedSource& source : head.sources)
     require(is_sound(source, model.schema.columns.size()));
-  require(model.mixtures.size() == block_count(head.sources.size()) &&
-          head.usual.size() == model.mixtures.size());
+  require(has_sources(model, head.sources.size()) && head.usual.size() == model.mixtures.size());
   for (std::size_t block = 0; block < model.mixtures.size(); ++block) {
     require(are_between(head.usual[block], 1e-9, 1e100));
     require(model.mixtures[block].discounts.empty() || head.usual[block].size() == fields);

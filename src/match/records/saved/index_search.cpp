@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMostHoldersOfKey = 8;
 
 std::uint32_t searched_sources(const SavedHead& head) {
-  return is_pooled(head.sources.size()) ? 1 : static_cast<std::uint32_t>(head.sources.size());
+  return is_pooled(head.populations()) ? 1 : static_cast<std::uint32_t>(head.populations());
 }
 
 }  // namespace
@@ -145,8 +145,7 @@ IndexSearch::IndexSearch(const Batch& batch, const WorkingSet& unplaced)
   for (const SparseMatrix& terms : unplaced_.terms) {
     const std::vector<bool> is_first = first_of_equals(terms, unplaced_.sources);
     own_.push_back(make_postings(terms.rows(), [&](const auto& add) {
-      add_postings_of(terms, unplaced_.sources, is_first, is_pooled(saved.head.sources.size()),
-                      add);
+      add_postings_of(terms, unplaced_.sources, is_first, is_pooled(saved.head.populations()), add);
     }));
   }
   const auto add_holders = [&](std::uint32_t term, std::uint32_t place, std::uint8_t /*weight*/) {
@@ -170,7 +169,7 @@ std::vector<Pair> IndexSearch::find(const Askers& askers, bool across_only,
                                     const OnProgress& progress) const {
   constexpr std::size_t kGrain = 64;
   const SavedHead& head = batch_.saved().head;
-  const bool pooled = is_pooled(head.sources.size());
+  const bool pooled = is_pooled(head.populations());
   std::vector<std::vector<Pair>> parts(ceil_div(askers.records.size(), kGrain));
   parallel_ranges(askers.records.size(), kGrain, [&](std::size_t begin, std::size_t end) {
     progress(begin, askers.records.size());
@@ -181,7 +180,7 @@ std::vector<Pair> IndexSearch::find(const Askers& askers, bool across_only,
           const bool across = pooled || source != askers.sources[at];
           if (!across && (across_only || head.duplicates == false)) continue;
           searcher.find(askers.records[at], askers.terms[search].row(at), source,
-                        effort_of(search, neighbours_wanted(head.sources.size(), across)),
+                        effort_of(search, neighbours_wanted(head.populations(), across)),
                         parts[begin / kGrain]);
         }
       }
@@ -201,7 +200,7 @@ std::vector<Pair> IndexSearch::candidates(const OnProgress& progress) const {
 std::vector<std::uint32_t> IndexSearch::nearest(std::span<const std::uint32_t> sources,
                                                 std::size_t k, std::size_t breadth) const {
   const std::uint32_t asker = unplaced_.records[0];
-  const bool pooled = is_pooled(batch_.saved().head.sources.size());
+  const bool pooled = is_pooled(batch_.saved().head.populations());
   std::vector<Pair> pairs = by_key_;
   for (std::size_t search = 0; search < unplaced_.terms.size(); ++search) {
     Searcher searcher(*this, search, breadth);

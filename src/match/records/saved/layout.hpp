@@ -1,6 +1,7 @@
 // What a saved model of tables holds. Records are numbered once and for all, and clusters from 0.
 //
 //   head              `SavedHead`
+//   populations       of each source, if some are slices of one
 //   records           a `SavedRecord` for each
 //   rows              its id and its cells, as `packed_row` gives them
 //   members           the records of each cluster; none for an id that was given up
@@ -73,6 +74,9 @@ struct SavedHead {
   std::vector<std::vector<double>> usual{};    ///< Of each block: `Rarity::usual`.
   std::vector<ColumnStatistics> statistics{};  ///< Of each of the schema's columns.
   std::size_t fitted_records = 0;
+
+  /// The sources as the model and its searches count them.
+  std::size_t populations() const { return model.schema.populations_among(sources.size()); }
 };
 
 struct SavedRecord {

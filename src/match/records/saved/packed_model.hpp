@@ -48,12 +48,12 @@ void members(Archive& archive, Model& model) {
   archive(model.schema.columns, model.schema.fields, model.mixtures, model.inside, model.across);
 }
 
-/// A model that is stored with no profiles of its fields, which would show the incidental ones.
+/// A model that is stored whole, with no head of saved tables to hold the rest of its schema.
 struct BareModel : Model {};
 
 template <class Archive>
 void members(Archive& archive, BareModel& model) {
-  archive(static_cast<Model&>(model), model.schema.incidental);
+  archive(static_cast<Model&>(model), model.schema.incidental, model.schema.populations);
 }
 
 /// Its profile alone.

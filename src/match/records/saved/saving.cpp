@@ -109,7 +109,7 @@ void write_grown_indexes(const Batch& batch, std::span<const std::uint32_t> numb
     const SparseMatrix terms = search_terms(set, saved, search);
     const std::vector<bool> is_first = first_of_equals(terms, values.sources);
     write(search_section(search), saved.searches[search], [&](const auto& add) {
-      add_postings_of(terms, values.sources, is_first, is_pooled(saved.head.sources.size()), add);
+      add_postings_of(terms, values.sources, is_first, is_pooled(saved.head.populations()), add);
     });
   }
 }
@@ -124,7 +124,7 @@ void save_fitted(const PairScorer& scorer, SavedHead head, const FittedRows& row
   Labels clusters;
   for (std::uint32_t record = 0; record < values.size(); ++record) {
     const std::uint32_t place = values.places[record];
-    records.push_back({values.sources[record], rows.clusters[place], rows.confidence[place]});
+    records.push_back({values.slices[record], rows.clusters[place], rows.confidence[place]});
     clusters.push_back(rows.clusters[place]);
   }
   head.model = scorer.model();
@@ -177,7 +177,7 @@ void save_grown(const Batch& batch, const Addition& addition, std::vector<SavedS
     records[record] = saved.record(record);
   const WorkingSet& set = addition.set();
   for (std::size_t place = 0; place < set.records().size(); ++place) {
-    records[set.records()[place]] = {set.prepared().values.sources[place],
+    records[set.records()[place]] = {batch.source_of(set.records()[place]),
                                      added.clusters.ids[place], added.confidence[place]};
   }
   const std::vector<std::uint32_t> numbers = batch.next_numbers();

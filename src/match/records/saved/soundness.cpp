@@ -4,6 +4,7 @@
 
 #include "match/records/mixture.hpp"
 #include "match/records/parts.hpp"
+#include "match/records/prepared.hpp"
 
 namespace sameish::matching::records {
 namespace {
@@ -64,6 +65,13 @@ bool is_sound_schema(const Schema& schema) {
 }
 
 }  // namespace
+
+bool has_sources(const Model& model, std::size_t sources) {
+  const Labels& populations = model.schema.populations;
+  return (populations.empty() ||
+          (populations.size() == sources && populations == renumbered(populations))) &&
+         model.mixtures.size() == block_count(model.schema.populations_among(sources));
+}
 
 bool is_sound(const Model& model) {
   const std::size_t fields = model.schema.fields.size();

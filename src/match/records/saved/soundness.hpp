@@ -27,4 +27,7 @@ inline bool are_below(std::span<const std::uint32_t> places, std::size_t count) 
 /// Whether its schema, mixtures and corrections fit together.
 bool is_sound(const Model& model);
 
+/// Whether it has a population for each of so many sources, and a mixture for each block.
+bool has_sources(const Model& model, std::size_t sources);
+
 }  // namespace sameish::matching::records

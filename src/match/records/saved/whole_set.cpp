@@ -5,9 +5,9 @@
 namespace sameish::matching::records {
 
 bool WholeSet::can_hold(const Batch& batch) {
-  std::vector<bool> has_record(batch.saved().head.sources.size());
+  std::vector<bool> has_record(batch.saved().head.populations());
   for (std::uint32_t record = 0; record < batch.size(); ++record) {
-    if (!batch.is_removed(record)) has_record[batch.source_of(record)] = true;
+    if (!batch.is_removed(record)) has_record[batch.population_of(record)] = true;
   }
   return std::ranges::count(has_record, false) == 0;
 }

@@ -52,13 +52,16 @@ void WorkingSet::lay_out(std::vector<std::uint32_t> records, bool with_grams) {
   sort_records(records);
   order.reserve(records.size());
   for (const std::uint32_t record : records)
-    order.push_back(make_pair_key(batch_.source_of(record), record));
+    order.push_back(make_pair_key(batch_.population_of(record), record));
   sort_pairs(order);
   Values& values = prepared_.values;
   records_.resize(order.size());
   values.sources.resize(order.size());
   std::ranges::transform(order, records_.begin(), second_of);
   std::ranges::transform(order, values.sources.begin(), first_of);
+  values.slices.resize(order.size());
+  std::ranges::transform(records_, values.slices.begin(),
+                         [&](std::uint32_t record) { return batch_.source_of(record); });
   read_missing();
 
   values.numbers = values.places = indices_below(records_.size());
@@ -110,7 +113,7 @@ std::unique_ptr<const PairScorer> WorkingSet::score(std::span<const Pair> pairs,
     placed.push_back(unordered_pair(place_of(first_of(pair)), place_of(second_of(pair))));
   sort_unique(placed);
   constrain();
-  compare_candidates(prepared_, saved_.head.sources.size(), placed, progress);
+  compare_candidates(prepared_, saved_.head.populations(), placed, progress);
   new_things_ = {};
   return std::make_unique<PairScorer>(
       prepared_, prepared_.constraints, saved_.head.model, std::vector<bool>(),

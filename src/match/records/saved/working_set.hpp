@@ -27,6 +27,7 @@ class WorkingSet {
   /// holds until the next call of either.
   std::unique_ptr<const PairScorer> score(std::span<const Pair> pairs, const OnProgress& progress);
 
+  const Batch& batch() const { return batch_; }
   const Prepared& prepared() const { return prepared_; }
   const std::vector<std::uint32_t>& records() const { return records_; }
   /// kNone for a record that is not in the set.
