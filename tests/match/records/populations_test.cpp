@@ -33,7 +33,10 @@ TEST(Populations, SlicesOfOneListAreOne) {
 TEST(Populations, AShortLastPageIsOneMore) {
   for (const std::size_t rows : {1, 10}) {
     std::vector<MadeTable> pages = dealt(people_with_copies(900, 600), 3);
-    pages.push_back(made_people(2000, 2000 + rows));
+    MadeTable last{pages[0].header, {}};
+    for (; last.rows.size() < rows; pages[0].rows.erase(pages[0].rows.begin() + 200))
+      last.rows.push_back(pages[0].rows[200]);
+    pages.push_back(last);
     EXPECT_EQ(populations_of(pages), Labels(4)) << rows;
   }
 }
