@@ -19,6 +19,9 @@ namespace {
 constexpr std::array<std::size_t, 4> kDepths{1, 2, 4, 8};
 using DepthKeys = std::array<std::uint32_t, kDepths.size()>;
 
+/// Log odds against what is unusual: that two files are slices, or that registers share nothing.
+constexpr double kOneInTwenty = 3;
+
 // Bounds on the time.
 constexpr std::size_t kRowsForStopWords = 1000;
 constexpr std::size_t kMostKeysOfDepth = 16'384;
@@ -91,10 +94,15 @@ std::vector<DepthKeys> keys_of_rows(const Records& records, const Schema& schema
   return keys;
 }
 
-/// A row for each key that several records have, with their sources. The keys are hashes, so the
-/// first are a fair sample.
-SparseRows<std::uint32_t> sources_by_key(std::span<const DepthKeys> keys, std::size_t depth,
-                                         std::span<const std::uint32_t> sources) {
+/// The rows that agree at one depth.
+struct Likes {
+  std::size_t count = 0;  ///< Of the rows whose key an earlier row has.
+  /// A row for each key that several records have. Keys are hashes, so the first are a fair sample.
+  SparseRows<std::uint32_t> sources;
+};
+
+Likes likes_at(std::size_t depth, std::span<const DepthKeys> keys,
+               std::span<const std::uint32_t> sources) {
   /// So many rows of one key show as much as any more would.
   constexpr std::size_t kMostOfKey = 256;
   std::vector<Pair> sorted;
@@ -105,16 +113,17 @@ SparseRows<std::uint32_t> sources_by_key(std::span<const DepthKeys> keys, std::s
   }
   sort_pairs(sorted);
 
-  SparseRows<std::uint32_t> shared;
-  for (std::size_t begin = 0, end = 0;
-       begin < sorted.size() && shared.entries.size() < kMostKeysOfDepth; begin = end) {
+  Likes likes;
+  for (std::size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
     while (end < sorted.size() && first_of(sorted[end]) == first_of(sorted[begin])) ++end;
     if (end - begin < 2 || end - begin > kMostOfKey) continue;
+    likes.count += end - begin - 1;
+    if (likes.sources.entries.size() >= kMostKeysOfDepth) continue;
     std::ranges::transform(std::span(sorted).subspan(begin, end - begin),
-                           std::back_inserter(shared.entries), second_of);
-    shared.end_row();
+                           std::back_inserter(likes.sources.entries), second_of);
+    likes.sources.end_row();
   }
-  return shared;
+  return likes;
 }
 
 /// The log of the Bayes factor for slices, where rows have found so many likes `inside` their side
@@ -152,7 +161,7 @@ class PopulationFinder {
     slices_.assign(sources, 1);
     const std::vector<DepthKeys> keys = keys_of_rows(records, schema);
     parallel_for(kDepths.size(), [&](std::size_t depth) {
-      by_depth_[depth] = sources_by_key(keys, depth, records.sources);
+      by_depth_[depth] = likes_at(depth, keys, records.sources);
     });
   }
 
@@ -203,27 +212,38 @@ class PopulationFinder {
     // A lone file beside k slices is one more at odds of k, as in the Chinese restaurant process.
     const auto [fewer, more] = std::minmax(slices_[sides[0]], slices_[sides[1]]);
     const double of_one_more = fewer == 1 && more > 1 ? std::log(more) : -HUGE_VAL;
-    // Two files are given to be linked, 19 times in 20. Thirty are mostly one export.
+    // Two files are mostly given to be linked. Thirty are mostly one export.
     const double sources = std::min(30.0, static_cast<double>(populations_.size()));
     // A short list is looked up in a long one. Slices are mostly of like sizes.
     const double unevenness = std::log(largest_[sides[0]] / largest_[sides[1]]);
-    return std::max(of_one_more,
-                    -3 + 2 * std::log(sources / 2) - std::min(3.0, unevenness * unevenness));
+    return std::max(of_one_more, -kOneInTwenty + 2 * std::log(sources / 2) -
+                                     std::min(3.0, unevenness * unevenness));
+  }
+
+  /// Whether the closest likes share most of their words. From one depth to a deeper one, likes
+  /// thin out by a power of the share that they have in common.
+  bool likes_are_copies() const {
+    constexpr std::size_t kLast = kDepths.size() - 1;
+    return by_depth_[kLast].count << (kDepths[kLast] - kDepths[kLast - 1]) >
+           by_depth_[kLast - 1].count;
   }
 
   /// That two groups of sources are slices of one population.
   double log_odds_of_one(std::array<std::uint32_t, 2> sides) const {
-    double odds = prior_log_odds_of_one(sides);
-    for (const SparseRows<std::uint32_t>& shared : by_depth_) {
-      const auto [inside, across] = count_likes(shared, sides);
+    double evidence = 0;
+    for (const Likes& likes : by_depth_) {
+      const auto [inside, across] = count_likes(likes.sources, sides);
       const auto evidence_of_side = [&](std::size_t side) {
         const double own = std::max(rows(sides[side]) - 1, 0.5);
         return evidence_of_slices(inside[side], across, std::log(own / 2 / rows(sides[1 - side])));
       };
       // Both sides count the pairs across, so only one has a say: the one that is more against.
-      odds += std::min(evidence_of_side(0), evidence_of_side(1));
+      evidence += std::min(evidence_of_side(0), evidence_of_side(1));
     }
-    return odds;
+    // Likes that are no copies, as one payer's payments, are as even in registers that share
+    // nothing.
+    if (!likes_are_copies()) evidence = std::min(evidence, kOneInTwenty);
+    return prior_log_odds_of_one(sides) + evidence;
   }
 
   /// The pairs inside each side, and across. A row counts once, however many likes it has.
@@ -250,7 +270,7 @@ class PopulationFinder {
   std::vector<std::size_t> sizes_;  ///< By population, as the next two.
   std::vector<double> slices_;
   std::vector<double> largest_;  ///< The rows of its largest source.
-  std::array<SparseRows<std::uint32_t>, kDepths.size()> by_depth_;
+  std::array<Likes, kDepths.size()> by_depth_;
 };
 
 }  // namespace

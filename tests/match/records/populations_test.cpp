@@ -58,6 +58,19 @@ TEST(Populations, TwoListsWithNoSignOfEitherAreTakenForRegisters) {
   EXPECT_EQ(populations_of({made_people(0, 20), made_people(20, 40)}), Labels());
 }
 
+TEST(Populations, LikesThatAreNoCopiesDoNotMakeTwoFilesOne) {
+  MadeTable loans{{"reader", "book", "shelf", "day"}, {}};
+  Random random(3);
+  const auto one_of = [&](const std::string& kind, std::size_t count) {
+    return kind + std::to_string(random.below(count));
+  };
+  for (std::size_t loan = 0; loan < 8000; ++loan) {
+    loans.rows.push_back(
+        {loan, {one_of("r", 500), one_of("b", 50'000), one_of("s", 5000), one_of("d", 5000)}});
+  }
+  EXPECT_EQ(populations_of(dealt(loans, 2)), Labels());
+}
+
 TEST(Populations, TheSlicesOfTwoRegistersAreTwo) {
   std::vector<MadeTable> tables = dealt(made_people(0, 1600), 4);
   std::ranges::move(dealt(mistyped_register(300, 1900), 4), std::back_inserter(tables));
