@@ -79,4 +79,6 @@ def test_names_that_are_the_ids_of_two_registers_keep_neighbours_apart(command, 
     rows = [{"id": name, "city": draw.choice(towns)} for name in draw.sample(sorted(people), 280)]
     files = write(tmp_path / "a.csv", rows[:200]), write(tmp_path / "b.csv", rows[80:])
     command("match", *files, "--id", "id", "-o", tmp_path / "out")
-    assert agreement(links_in(tmp_path / "out"), {frozenset([r["id"]]) for r in rows[80:200]}) > 0.95
+    assert (
+        agreement(links_in(tmp_path / "out"), {frozenset([r["id"]]) for r in rows[80:200]}) > 0.95
+    )

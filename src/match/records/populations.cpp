@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
@@ -69,6 +70,7 @@ std::vector<std::uint32_t> stop_words(const Records& records, const Schema& sche
 /// 0 for a row with no word.
 std::vector<DepthKeys> keys_of_rows(const Records& records, const Schema& schema) {
   std::vector<std::uint32_t> headings;
+  headings.reserve(schema.columns.size());
   for (const ColumnFormat& format : schema.columns)
     headings.push_back(format.kind == FieldKind::row_number ? kNone
                                                             : text::hash_of(format.column.name));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "match/records/pair_scorer.hpp"
+
 namespace sameish::matching::records {
 
 bool WholeSet::can_hold(const Batch& batch) {
