@@ -176,7 +176,11 @@ class PopulationFinder {
     for (const std::uint32_t own : found) {
       if (own != chief && log_odds_of_one({chief, own}) > 0) join(chief, own);
     }
-    return renumbered(populations_);
+    Labels populations = renumbered(populations_);
+    // Many small files join in twos and threes by chance, and would lose the block that they share.
+    const bool is_scattered = slices_[chief] <= std::ranges::max(populations);
+    if (is_scattered && is_pooled(sources)) populations.clear();
+    return populations;
   }
 
  private:

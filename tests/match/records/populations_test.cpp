@@ -71,6 +71,18 @@ TEST(Populations, LikesThatAreNoCopiesDoNotMakeTwoFilesOne) {
   EXPECT_EQ(populations_of(dealt(loans, 2)), Labels());
 }
 
+TEST(Populations, ManySmallRegistersAreNotJoinedByChance) {
+  const MadeTable people = made_people(0, 150);
+  std::vector<MadeTable> registers(20, MadeTable{people.header, {}});
+  Random random(5);
+  for (MadeTable& table : registers) {
+    for (const MadeRow& row : people.rows) {
+      if (random.below(7) == 0) table.rows.push_back(row);
+    }
+  }
+  EXPECT_EQ(populations_of(registers), Labels());
+}
+
 TEST(Populations, TheSlicesOfTwoRegistersAreTwo) {
   std::vector<MadeTable> tables = dealt(made_people(0, 1600), 4);
   std::ranges::move(dealt(mistyped_register(300, 1900), 4), std::back_inserter(tables));
