@@ -159,6 +159,7 @@ class PopulationFinder {
   PopulationFinder(const Records& records, const Schema& schema, std::size_t sources)
       : populations_(indices_below(sources)), sizes_(count_by_label(records.sources)) {
     sizes_.resize(sources);
+    source_sizes_ = sizes_;
     for (std::uint32_t source = 0; source < sources; ++source) largest_.push_back(rows(source));
     slices_.assign(sources, 1);
     const std::vector<DepthKeys> keys = keys_of_rows(records, schema);
@@ -176,11 +177,7 @@ class PopulationFinder {
     for (const std::uint32_t own : found) {
       if (own != chief && log_odds_of_one({chief, own}) > 0) join(chief, own);
     }
-    Labels populations = renumbered(populations_);
-    // Many small files join in twos and threes by chance, and would lose the block that they share.
-    const bool is_scattered = slices_[chief] <= std::ranges::max(populations);
-    if (is_scattered && is_pooled(sources)) populations.clear();
-    return populations;
+    return slices_list_each_once(chief) ? Labels() : renumbered(populations_);
   }
 
  private:
@@ -272,6 +269,47 @@ class PopulationFinder {
     return {inside, across};
   }
 
+  /// Small registers join by chance, and groups of them then look like slices. Only all together
+  /// show that a row's likes are never in its own source.
+  bool slices_list_each_once(std::uint32_t population) const {
+    double pairs_inside = 0;
+    for (std::size_t source = 0; source < populations_.size(); ++source) {
+      const auto size = static_cast<double>(source_sizes_[source]);
+      if (populations_[source] == population) pairs_inside += size * (size - 1);
+    }
+    const double pairs_across = rows(population) * (rows(population) - 1) - pairs_inside;
+    if (pairs_inside == 0 || pairs_across == 0) return false;
+
+    const double even = pairs_inside / pairs_across;
+    double evidence = 0;
+    for (const Likes& likes : by_depth_) {
+      const auto [inside, across] = count_likes_of_slices(likes.sources, population);
+      if (inside < even * across) evidence += evidence_of_slices(inside, across, std::log(even));
+    }
+    return evidence < -kOneInTwenty;
+  }
+
+  /// A population's pairs inside one source, and across two, weighed as in `count_likes`.
+  std::pair<double, double> count_likes_of_slices(const SparseRows<std::uint32_t>& shared,
+                                                  std::uint32_t population) const {
+    double inside = 0;
+    double all = 0;
+    for (std::size_t key = 0; key < shared.rows(); ++key) {
+      double holders = 0;
+      double pairs = 0;
+      for (const std::uint32_t source : shared.row(key)) {
+        if (populations_[source] != population) continue;
+        ++holders;
+        pairs += static_cast<double>(std::ranges::equal_range(shared.row(key), source).size() - 1);
+      }
+      if (holders < 2) continue;
+      inside += pairs / 2 / (holders - 1);
+      all += holders / 2;
+    }
+    return {inside, all - inside};
+  }
+
+  std::vector<std::size_t> source_sizes_;
   Labels populations_;
   std::vector<std::size_t> sizes_;  ///< By population, as the next two.
   std::vector<double> slices_;
