@@ -20,8 +20,8 @@ namespace {
 constexpr std::array<std::size_t, 4> kDepths{1, 2, 4, 8};
 using DepthKeys = std::array<std::uint32_t, kDepths.size()>;
 
-/// Log odds against what is unusual: that two files are slices, or that registers share nothing.
-constexpr double kOneInTwenty = 3;
+/// The log of 20, the Bayes factor from which Kass and Raftery (1995) call evidence strong.
+constexpr double kStrongEvidence = 3;
 
 // Bounds on the time.
 constexpr std::size_t kRowsForStopWords = 1000;
@@ -128,6 +128,31 @@ Likes likes_at(std::size_t depth, std::span<const DepthKeys> keys,
   return likes;
 }
 
+/// The pairs inside each side, and across. A row counts once, however many likes it has. `side_of`
+/// gives kNone for a source that is left out.
+template <class SideOf>
+std::pair<std::vector<double>, double> count_likes(const Likes& likes, std::size_t sides,
+                                                   const SideOf& side_of) {
+  std::vector<double> inside(sides);
+  std::vector<double> holders(sides);
+  double across = 0;
+  Labels held_by;
+  for (std::size_t key = 0; key < likes.sources.rows(); ++key) {
+    held_by.clear();
+    std::ranges::transform(likes.sources.row(key), std::back_inserter(held_by), side_of);
+    std::erase(held_by, kNone);
+    if (held_by.size() < 2) continue;
+    const auto all = static_cast<double>(held_by.size());
+    for (const std::uint32_t side : held_by) ++holders[side];
+    for (const std::uint32_t side : held_by) {
+      const double own = std::exchange(holders[side], 0);
+      inside[side] += own * (own - 1) / (all - 1) / 2;
+      across += own * (all - own) / (all - 1) / 2;
+    }
+  }
+  return {std::move(inside), across};
+}
+
 /// The log of the Bayes factor for slices, where rows have found so many likes `inside` their side
 /// and `across`. `even` is the log of the ratio of the two that the sides' sizes would give.
 double evidence_of_slices(double inside, double across, double even) {
@@ -215,11 +240,11 @@ class PopulationFinder {
     // A lone file beside k slices is one more at odds of k, as in the Chinese restaurant process.
     const auto [fewer, more] = std::minmax(slices_[sides[0]], slices_[sides[1]]);
     const double of_one_more = fewer == 1 && more > 1 ? std::log(more) : -HUGE_VAL;
-    // Two files are mostly given to be linked. Thirty are mostly one export.
+    // Two files are given to be linked, short of strong evidence. Thirty are mostly one export.
     const double sources = std::min(30.0, static_cast<double>(populations_.size()));
     // A short list is looked up in a long one. Slices are mostly of like sizes.
     const double unevenness = std::log(largest_[sides[0]] / largest_[sides[1]]);
-    return std::max(of_one_more, -kOneInTwenty + 2 * std::log(sources / 2) -
+    return std::max(of_one_more, -kStrongEvidence + 2 * std::log(sources / 2) -
                                      std::min(3.0, unevenness * unevenness));
   }
 
@@ -233,9 +258,13 @@ class PopulationFinder {
 
   /// That two groups of sources are slices of one population.
   double log_odds_of_one(std::array<std::uint32_t, 2> sides) const {
+    const auto side_of = [&](std::uint32_t source) -> std::uint32_t {
+      if (populations_[source] == sides[0]) return 0;
+      return populations_[source] == sides[1] ? 1 : kNone;
+    };
     double evidence = 0;
     for (const Likes& likes : by_depth_) {
-      const auto [inside, across] = count_likes(likes.sources, sides);
+      const auto [inside, across] = count_likes(likes, sides.size(), side_of);
       const auto evidence_of_side = [&](std::size_t side) {
         const double own = std::max(rows(sides[side]) - 1, 0.5);
         return evidence_of_slices(inside[side], across, std::log(own / 2 / rows(sides[1 - side])));
@@ -243,30 +272,9 @@ class PopulationFinder {
       // Both sides count the pairs across, so only one has a say: the one that is more against.
       evidence += std::min(evidence_of_side(0), evidence_of_side(1));
     }
-    // Likes that are no copies, as one payer's payments, are as even in registers that share
-    // nothing.
-    if (!likes_are_copies()) evidence = std::min(evidence, kOneInTwenty);
+    // Mere lookalikes are spread as evenly over registers that share nothing.
+    if (!likes_are_copies()) evidence = std::min(evidence, kStrongEvidence);
     return prior_log_odds_of_one(sides) + evidence;
-  }
-
-  /// The pairs inside each side, and across. A row counts once, however many likes it has.
-  std::pair<std::array<double, 2>, double> count_likes(const SparseRows<std::uint32_t>& shared,
-                                                       std::array<std::uint32_t, 2> sides) const {
-    std::array<double, 2> inside{};
-    double across = 0;
-    for (std::size_t key = 0; key < shared.rows(); ++key) {
-      std::array<int, 2> holders{};
-      for (const std::uint32_t source : shared.row(key)) {
-        for (const std::size_t side : {0, 1})
-          holders[side] += populations_[source] == sides[side] ? 1 : 0;
-      }
-      const double likes = holders[0] + holders[1] - 1;
-      if (likes < 1) continue;
-      for (const std::size_t side : {0, 1})
-        inside[side] += holders[side] * (holders[side] - 1) / likes / 2;
-      across += holders[0] * holders[1] / likes;
-    }
-    return {inside, across};
   }
 
   /// Small registers join by chance, and groups of them then look like slices. Only all together
@@ -281,32 +289,16 @@ class PopulationFinder {
     if (pairs_inside == 0 || pairs_across == 0) return false;
 
     const double even = pairs_inside / pairs_across;
+    const auto side_of = [&](std::uint32_t source) {
+      return populations_[source] == population ? source : kNone;
+    };
     double evidence = 0;
     for (const Likes& likes : by_depth_) {
-      const auto [inside, across] = count_likes_of_slices(likes.sources, population);
+      const auto [by_source, across] = count_likes(likes, populations_.size(), side_of);
+      const double inside = std::accumulate(by_source.begin(), by_source.end(), 0.0);
       if (inside < even * across) evidence += evidence_of_slices(inside, across, std::log(even));
     }
-    return evidence < -kOneInTwenty;
-  }
-
-  /// A population's pairs inside one source, and across two, weighed as in `count_likes`.
-  std::pair<double, double> count_likes_of_slices(const SparseRows<std::uint32_t>& shared,
-                                                  std::uint32_t population) const {
-    double inside = 0;
-    double all = 0;
-    for (std::size_t key = 0; key < shared.rows(); ++key) {
-      double holders = 0;
-      double pairs = 0;
-      for (const std::uint32_t source : shared.row(key)) {
-        if (populations_[source] != population) continue;
-        ++holders;
-        pairs += static_cast<double>(std::ranges::equal_range(shared.row(key), source).size() - 1);
-      }
-      if (holders < 2) continue;
-      inside += pairs / 2 / (holders - 1);
-      all += holders / 2;
-    }
-    return {inside, all - inside};
+    return evidence < -kStrongEvidence;
   }
 
   std::vector<std::size_t> source_sizes_;
